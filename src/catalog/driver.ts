@@ -1,0 +1,62 @@
+import type { Labels } from "../model/labels";
+import type { AccessMode } from "../model/objects";
+
+/** What a provisioner does. A field that is left out is not known, and refuses nothing. */
+export interface Driver {
+  readonly name: string;
+  /** Other provisioner names that reach it. */
+  readonly aliases?: readonly string[];
+  /** For provisioners that each installation names anew. */
+  readonly namePattern?: RegExp;
+  /** The in-tree volume source that is migrated to it. */
+  readonly inTreeSource?: string;
+  /** Only a CSI driver registers with the cluster, so only one can be found missing. */
+  readonly csi: boolean;
+  /** Its volumes are attached to nodes, so the Multi-Attach rule holds. */
+  readonly attaches: boolean;
+  /** Its volumes are plain disks: a second node cannot write to one, whatever the access modes say. */
+  readonly disk?: boolean;
+  /** The access modes that it provisions as a file system, and as a block device. */
+  readonly filesystemModes?: readonly AccessMode[];
+  readonly blockModes?: readonly AccessMode[];
+  /** The driver's own words for a mode that it refuses. */
+  readonly modeRefusal?: string;
+  readonly ignoresSelector?: boolean;
+  /** The node label that its volumes are pinned by. Absent when every node reaches them. */
+  readonly topologyKey?: string;
+  /** What the label's value stands for. */
+  readonly scope?: "zone" | "region" | "node";
+  /** Its volumes span this many zones. One, unless set. */
+  readonly zonesSpanned?: number;
+  /** The class parameter that names a block storage zone, where those differ from the nodes' zones. */
+  readonly volumeZoneParameter?: string;
+  /** It cannot provision before a node is chosen. */
+  readonly needsNode?: boolean;
+  /** Requests that it refuses, in whole GiB after rounding up. Sizes that it merely raises are not listed. */
+  readonly minGiB?: number;
+  readonly maxGiB?: number;
+  /** Class parameters that it refuses. */
+  readonly refusedParameters?: readonly string[];
+  readonly expands?: boolean;
+  /** What a class's parameters change. The last match wins. */
+  readonly variants?: readonly DriverVariant[];
+  /** Where these facts come from. */
+  readonly source?: string;
+}
+
+export interface DriverVariant {
+  /** Compared without regard to case. */
+  readonly parameter: string;
+  readonly value: RegExp;
+  readonly traits: Partial<Omit<Driver, "name" | "variants">>;
+}
+
+/** The driver as it behaves for a class with these parameters. */
+export function configuredDriver(driver: Driver, parameters: Labels): Driver {
+  let configured = driver;
+  for (const variant of driver.variants ?? [])
+    for (const [key, value] of parameters)
+      if (key.toLowerCase() === variant.parameter.toLowerCase() && variant.value.test(value))
+        configured = { ...configured, ...variant.traits };
+  return configured;
+}

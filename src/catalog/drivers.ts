@@ -1,0 +1,237 @@
+import { HOSTNAME, ZONE } from "../model/labels";
+import type { AccessMode } from "../model/objects";
+import type { Driver } from "./driver";
+
+export const NO_PROVISIONER = "kubernetes.io/no-provisioner";
+
+const ONE_NODE: readonly AccessMode[] = ["ReadWriteOnce", "ReadWriteOncePod"];
+const WRITABLE: readonly AccessMode[] = [...ONE_NODE, "ReadWriteMany"];
+const ALL: readonly AccessMode[] = [...WRITABLE, "ReadOnlyMany"];
+
+const DISK = { csi: true, attaches: true, disk: true, filesystemModes: ONE_NODE, blockModes: ONE_NODE, expands: true };
+const SHARE = { csi: true, attaches: false, filesystemModes: ALL, blockModes: [], expands: true };
+
+export const DRIVERS: readonly Driver[] = [
+  {
+    ...DISK,
+    name: "ebs.csi.aws.com",
+    aliases: ["kubernetes.io/aws-ebs"],
+    inTreeSource: "awsElasticBlockStore",
+    modeRefusal: "Volume capabilities not supported",
+    topologyKey: ZONE,
+    scope: "zone",
+    maxGiB: 65536,
+    refusedParameters: ["zone", "zones", "availabilityZone"],
+    variants: [
+      { parameter: "type", value: /^gp2$/, traits: { maxGiB: 16384 } },
+      { parameter: "type", value: /^io1$/, traits: { minGiB: 4, maxGiB: 16384 } },
+      { parameter: "type", value: /^io2$/, traits: { minGiB: 4, blockModes: WRITABLE } },
+      { parameter: "type", value: /^(st1|sc1)$/, traits: { minGiB: 125, maxGiB: 16384 } },
+    ],
+    source: "kubernetes-sigs/aws-ebs-csi-driver pkg/driver/controller.go; EC2 CreateVolume reference",
+  },
+  {
+    name: "ebs.csi.eks.amazonaws.com",
+    // Built into Auto Mode nodes, of which a cluster may have none yet: it cannot be found missing.
+    csi: false,
+    attaches: true,
+    disk: true,
+    topologyKey: ZONE,
+    scope: "zone",
+    source: "awsdocs/amazon-eks-user-guide latest/ug/automode/create-storage-class.adoc",
+  },
+  {
+    ...SHARE,
+    name: "efs.csi.aws.com",
+    filesystemModes: WRITABLE,
+    expands: false,
+    source: "kubernetes-sigs/aws-efs-csi-driver pkg/driver/controller.go",
+  },
+  {
+    ...SHARE,
+    name: "fsx.csi.aws.com",
+    filesystemModes: WRITABLE,
+    blockModes: undefined,
+    source: "kubernetes-sigs/aws-fsx-csi-driver pkg/driver/controller.go",
+  },
+  {
+    ...DISK,
+    name: "pd.csi.storage.gke.io",
+    aliases: ["kubernetes.io/gce-pd"],
+    inTreeSource: "gcePersistentDisk",
+    blockModes: WRITABLE,
+    modeRefusal: "specified multi writer with mount access type",
+    topologyKey: "topology.gke.io/zone",
+    scope: "zone",
+    variants: [
+      { parameter: "replication-type", value: /^regional-pd$/, traits: { zonesSpanned: 2 } },
+      { parameter: "type", value: /high-availability$/, traits: { zonesSpanned: 2 } },
+      { parameter: "type", value: /^hyperdisk-ml$/, traits: { filesystemModes: [...ONE_NODE, "ReadOnlyMany"] } },
+    ],
+    source: "kubernetes-sigs/gcp-compute-persistent-disk-csi-driver pkg/gce-pd-csi-driver/controller.go, utils.go",
+  },
+  {
+    ...SHARE,
+    name: "filestore.csi.storage.gke.io",
+    variants: [
+      { parameter: "tier", value: /^(standard|premium)$/i, traits: { maxGiB: 65434 } },
+      { parameter: "tier", value: /^enterprise$/i, traits: { maxGiB: 10240 } },
+    ],
+    source: "kubernetes-sigs/gcp-filestore-csi-driver pkg/csi_driver/controller.go",
+  },
+  {
+    ...DISK,
+    name: "disk.csi.azure.com",
+    aliases: ["kubernetes.io/azure-disk"],
+    inTreeSource: "azureDisk",
+    modeRefusal: "mountVolume is not supported for access mode",
+    topologyKey: "topology.disk.csi.azure.com/zone",
+    scope: "zone",
+    variants: [
+      { parameter: "skuName", value: /ZRS$/i, traits: { topologyKey: undefined } },
+      { parameter: "storageAccountType", value: /ZRS$/i, traits: { topologyKey: undefined } },
+      { parameter: "maxShares", value: /^([2-9]|\d{2,})$/, traits: { blockModes: ALL } },
+    ],
+    source: "kubernetes-sigs/azuredisk-csi-driver pkg/azuredisk/controllerserver.go",
+  },
+  {
+    ...SHARE,
+    name: "file.csi.azure.com",
+    aliases: ["kubernetes.io/azure-file"],
+    inTreeSource: "azureFile",
+    source: "kubernetes-sigs/azurefile-csi-driver pkg/azurefile/controllerserver.go",
+  },
+  {
+    ...DISK,
+    name: "cinder.csi.openstack.org",
+    aliases: ["kubernetes.io/cinder"],
+    inTreeSource: "cinder",
+    filesystemModes: ALL,
+    blockModes: ALL,
+    topologyKey: "topology.cinder.csi.openstack.org/zone",
+    scope: "zone",
+    volumeZoneParameter: "availability",
+    variants: [{ parameter: "type", value: /multi-?attach/i, traits: { disk: false } }],
+    source: "kubernetes/cloud-provider-openstack pkg/csi/cinder/controllerserver.go",
+  },
+  {
+    ...SHARE,
+    name: "nfs.manila.csi.openstack.org",
+    namePattern: /(^|\.)manila\.csi\.openstack\.org$/,
+    variants: [
+      {
+        parameter: "autoTopology",
+        value: /^true$/i,
+        traits: { topologyKey: "topology.manila.csi.openstack.org/zone", scope: "zone" },
+      },
+    ],
+    source: "kubernetes/cloud-provider-openstack pkg/csi/manila/controllerserver.go",
+  },
+  {
+    name: "csi.vsphere.vmware.com",
+    aliases: ["kubernetes.io/vsphere-volume"],
+    inTreeSource: "vsphereVolume",
+    csi: true,
+    attaches: true,
+    filesystemModes: ALL,
+    blockModes: ONE_NODE,
+    source: "kubernetes-sigs/vsphere-csi-driver pkg/csi/service/common/util.go",
+  },
+  {
+    ...DISK,
+    name: "dobs.csi.digitalocean.com",
+    topologyKey: "region",
+    scope: "region",
+    maxGiB: 16384,
+    source: "digitalocean/csi-digitalocean driver/controller.go",
+  },
+  {
+    ...DISK,
+    name: "csi.hetzner.cloud",
+    topologyKey: "csi.hetzner.cloud/location",
+    scope: "region",
+    source: "hetznercloud/csi-driver internal/driver",
+  },
+  {
+    name: "rbd.csi.ceph.com",
+    // Rook puts its namespace in front.
+    namePattern: /\.rbd\.csi\.ceph\.com$/,
+    csi: true,
+    attaches: true,
+    filesystemModes: [...ONE_NODE, "ReadOnlyMany"],
+    blockModes: ALL,
+    modeRefusal: "multi node access modes are only supported on rbd",
+    expands: true,
+    source: "ceph/ceph-csi internal/rbd/controllerserver.go",
+  },
+  {
+    ...SHARE,
+    name: "cephfs.csi.ceph.com",
+    namePattern: /\.cephfs\.csi\.ceph\.com$/,
+    source: "ceph/ceph-csi internal/cephfs",
+  },
+  {
+    name: "driver.longhorn.io",
+    csi: true,
+    attaches: true,
+    filesystemModes: WRITABLE,
+    blockModes: WRITABLE,
+    expands: true,
+    source: "longhorn/longhorn-manager csi/controller_server.go",
+  },
+  { ...SHARE, name: "nfs.csi.k8s.io", source: "kubernetes-csi/csi-driver-nfs pkg/nfs/controllerserver.go" },
+  {
+    ...SHARE,
+    name: "k8s-sigs.io/nfs-subdir-external-provisioner",
+    namePattern: /^cluster\.local\/.*nfs-subdir-external-provisioner/,
+    csi: false,
+    expands: false,
+    source: "kubernetes-sigs/nfs-subdir-external-provisioner README.md",
+  },
+  {
+    name: "rancher.io/local-path",
+    csi: false,
+    attaches: false,
+    filesystemModes: ONE_NODE,
+    blockModes: [],
+    modeRefusal: "NodePath only supports ReadWriteOnce and ReadWriteOncePod (1.22+) access modes",
+    topologyKey: HOSTNAME,
+    scope: "node",
+    needsNode: true,
+    source: "rancher/local-path-provisioner provisioner.go",
+  },
+  {
+    name: "k8s.io/minikube-hostpath",
+    csi: false,
+    attaches: false,
+    ignoresSelector: true,
+    source: "kubernetes/minikube pkg/storage/storage_provisioner.go",
+  },
+  {
+    name: "docker.io/hostpath",
+    csi: false,
+    attaches: false,
+    ignoresSelector: true,
+    source: "published cluster output",
+  },
+];
+
+/** In-tree plugins that were removed with no migration, by volume source, with the release that removed each. */
+export const REMOVED_PLUGINS: ReadonlyMap<string, string> = new Map([
+  ["photonPersistentDisk", "1.15"],
+  ["scaleIO", "1.21"],
+  ["flocker", "1.25"],
+  ["quobyte", "1.25"],
+  ["storageos", "1.25"],
+  ["glusterfs", "1.26"],
+  ["cephfs", "1.31"],
+  ["rbd", "1.31"],
+]);
+
+/** Finds a provisioner by any of its names. */
+export function findDriver(provisioner: string, drivers: readonly Driver[] = DRIVERS): Driver | undefined {
+  return drivers.find(
+    ({ name, aliases, namePattern }) =>
+      name === provisioner || aliases?.includes(provisioner) || namePattern?.test(provisioner),
+  );
+}

@@ -1,0 +1,157 @@
+import { NO_LABELS } from "../model/labels";
+import type { BindingMode, StorageClass } from "../model/objects";
+
+export interface ShippedClass {
+  readonly name: string;
+  readonly provisioner: string;
+  readonly bindingMode: BindingMode;
+  readonly isDefault?: boolean;
+  readonly expandable?: boolean;
+  readonly retains?: boolean;
+  /** The name alone gives the class away, so it is assumed to be as shipped even when the platform is not known. */
+  readonly telling?: boolean;
+  readonly parameters?: Readonly<Record<string, string>>;
+}
+
+export interface Platform {
+  readonly classes: readonly ShippedClass[];
+  /** The CSI drivers that come installed. */
+  readonly drivers: readonly string[];
+  readonly autoscales?: boolean;
+  readonly source: string;
+}
+
+const LATE = "WaitForFirstConsumer";
+const GKE_DISK = { provisioner: "pd.csi.storage.gke.io", bindingMode: LATE, expandable: true, telling: true } as const;
+// Multi-zone AKS clusters get zone-redundant disks from these classes, so a zone conflict is never certain.
+const AKS_DISK = {
+  provisioner: "disk.csi.azure.com",
+  bindingMode: LATE,
+  expandable: true,
+  parameters: { skuName: "StandardSSD_ZRS" },
+} as const;
+const AKS_FILE = {
+  provisioner: "file.csi.azure.com",
+  bindingMode: "Immediate",
+  expandable: true,
+  telling: true,
+} as const;
+const DO_DISK = {
+  provisioner: "dobs.csi.digitalocean.com",
+  bindingMode: "Immediate",
+  expandable: true,
+  telling: true,
+} as const;
+const LOCAL_PATH = { provisioner: "rancher.io/local-path", bindingMode: LATE, isDefault: true } as const;
+
+export const PLATFORMS = {
+  eks: {
+    classes: [{ name: "gp2", provisioner: "kubernetes.io/aws-ebs", bindingMode: LATE, telling: true }],
+    drivers: [],
+    source: "awsdocs/amazon-eks-user-guide latest/ug/clusters/kubernetes-versions-standard.adoc",
+  },
+  "eks-auto": {
+    classes: [],
+    drivers: ["ebs.csi.eks.amazonaws.com"],
+    autoscales: true,
+    source: "awsdocs/amazon-eks-user-guide latest/ug/automode/create-storage-class.adoc",
+  },
+  gke: {
+    classes: [
+      { ...GKE_DISK, name: "standard-rwo", isDefault: true },
+      { ...GKE_DISK, name: "premium-rwo" },
+      { name: "standard", provisioner: "kubernetes.io/gce-pd", bindingMode: "Immediate", expandable: true },
+    ],
+    drivers: ["pd.csi.storage.gke.io"],
+    source: "published cluster output",
+  },
+  aks: {
+    classes: [
+      { ...AKS_DISK, name: "default", isDefault: true },
+      { ...AKS_DISK, name: "managed" },
+      { ...AKS_DISK, name: "managed-premium" },
+      { ...AKS_DISK, name: "managed-csi", telling: true },
+      { ...AKS_DISK, name: "managed-csi-premium", telling: true },
+      ...["azurefile", "azurefile-premium", "azurefile-csi", "azurefile-csi-premium"].map((name) => ({
+        ...AKS_FILE,
+        name,
+      })),
+    ],
+    drivers: ["disk.csi.azure.com", "file.csi.azure.com"],
+    source: "MicrosoftDocs/azure-aks-docs articles/aks/concepts-storage.md",
+  },
+  "openshift-openstack": {
+    classes: [
+      {
+        name: "standard-csi",
+        provisioner: "cinder.csi.openstack.org",
+        bindingMode: LATE,
+        isDefault: true,
+        expandable: true,
+      },
+    ],
+    drivers: ["cinder.csi.openstack.org"],
+    source: "openshift/csi-operator assets/overlays/openstack-cinder/base/storageclass.yaml",
+  },
+  k3s: {
+    classes: [{ ...LOCAL_PATH, name: "local-path", telling: true }],
+    drivers: [],
+    source: "k3s-io/k3s manifests/local-storage.yaml",
+  },
+  kind: { classes: [{ ...LOCAL_PATH, name: "standard" }], drivers: [], source: "kubernetes-sigs/kind pkg/build" },
+  minikube: {
+    classes: [{ name: "standard", provisioner: "k8s.io/minikube-hostpath", bindingMode: "Immediate", isDefault: true }],
+    drivers: [],
+    source: "kubernetes/minikube deploy/addons/storageclass/storageclass.yaml",
+  },
+  "docker-desktop": {
+    classes: [{ name: "hostpath", provisioner: "docker.io/hostpath", bindingMode: "Immediate", isDefault: true }],
+    drivers: [],
+    source: "published cluster output",
+  },
+  doks: {
+    classes: [
+      { ...DO_DISK, name: "do-block-storage", isDefault: true },
+      { ...DO_DISK, name: "do-block-storage-xfs" },
+      { ...DO_DISK, name: "do-block-storage-retain", retains: true },
+      { ...DO_DISK, name: "do-block-storage-xfs-retain", retains: true },
+    ],
+    drivers: ["dobs.csi.digitalocean.com"],
+    source: "digitalocean/csi-digitalocean deploy/kubernetes/releases",
+  },
+} as const satisfies Record<string, Platform>;
+
+export type PlatformName = keyof typeof PLATFORMS;
+
+export const PLATFORM_NAMES = Object.keys(PLATFORMS) as PlatformName[];
+
+export function findPlatform(name: string): Platform | undefined {
+  return Object.hasOwn(PLATFORMS, name) ? PLATFORMS[name as PlatformName] : undefined;
+}
+
+/** The class that some platform ships under this name, if the name gives it away. */
+export function findTellingClass(name: string): { platform: PlatformName; shipped: ShippedClass } | undefined {
+  for (const platform of PLATFORM_NAMES) {
+    const shipped = findPlatform(platform)?.classes.find((candidate) => candidate.telling && candidate.name === name);
+    if (shipped) return { platform, shipped };
+  }
+  return undefined;
+}
+
+export function toStorageClass(shipped: ShippedClass): StorageClass {
+  return {
+    kind: "StorageClass",
+    namespace: "",
+    name: shipped.name,
+    labels: NO_LABELS,
+    annotations: NO_LABELS,
+    owners: [],
+    unknown: [],
+    provisioner: shipped.provisioner,
+    parameters: new Map(Object.entries(shipped.parameters ?? {})),
+    bindingMode: shipped.bindingMode,
+    reclaimPolicy: shipped.retains ? "Retain" : "Delete",
+    expandable: shipped.expandable ?? false,
+    isDefault: shipped.isDefault ?? false,
+  };
+}

@@ -1,0 +1,42 @@
+import type { Labels } from "./labels";
+import type { StorageClass, Taint } from "./objects";
+import type { Resource } from "./resource";
+
+export interface NodePool {
+  readonly resource: Resource;
+  /** Values of the zone label. Absent when the plan does not say. */
+  readonly zones?: readonly string[];
+  /** What the plan sets, and what the platform is known to add. Absent when unknown until apply. */
+  readonly labels?: Labels;
+  readonly taints: readonly Taint[];
+  readonly autoscales: boolean;
+}
+
+/** A managed cluster, as far as the plan creates or holds it. */
+export interface CloudCluster {
+  /** Absent when the plan has only pools or add-ons, or reads the cluster through a data source. */
+  readonly resource?: Resource;
+  /** A name from the platform catalog. */
+  readonly platform: string;
+  /** Pools that exist after the apply and can have a node. */
+  readonly pools: readonly NodePool[];
+  /** Nodes of any shape can appear: Autopilot, Auto Mode, node auto-provisioning, Karpenter. */
+  readonly autoscales: boolean;
+  /** CSI drivers that add-ons or settings turn on, and those of the platform that they turn off. */
+  readonly addedDrivers: readonly string[];
+  readonly removedDrivers: readonly string[];
+  readonly addedClasses: readonly StorageClass[];
+}
+
+/** A disk or file system that a PersistentVolume can point at. */
+export interface CloudDisk {
+  readonly resource: Resource;
+  /** Whether a volume's handle, or its NFS server, names the disk as it is before the apply. */
+  readonly wasNamedBy: (handle: string) => boolean;
+  /** Likewise after the apply, by values that the plan already knows. */
+  readonly isNamedBy: (handle: string) => boolean;
+  /** Values of the zone label from which it can be attached after the apply. Absent when any, or unknown. */
+  readonly zones?: readonly string[];
+  /** Terraform keeps a copy on delete (a final snapshot), so the loss is not certain. */
+  readonly backedUp: boolean;
+}

@@ -1,0 +1,61 @@
+import type { Finding } from "../rules/finding";
+
+/** `at-risk`: chance decides. `unknown`: the input does not say. */
+export type ApplyVerdict = "succeeds" | "hangs" | "fails" | "at-risk" | "unknown";
+/** `waits` is harmless: the claim binds when a consumer comes. */
+export type ClaimVerdict = "binds" | "waits" | "stuck" | "at-risk" | "unknown";
+/** `runs`: all replicas, at the new revision. */
+export type WorkloadVerdict = "runs" | "stuck" | "at-risk" | "unknown";
+
+/** The result of one analysis, and the shape of `--format json`. It holds no sensitive value. */
+export interface Report {
+  readonly formatVersion: 1;
+  /** `errored`: Terraform could not finish the plan. `partial`: it was made with `-target` or `-exclude`. */
+  readonly plan: "complete" | "partial" | "errored";
+  /** Speaks of storage only. */
+  readonly apply: ApplyVerdict;
+  readonly claims: readonly ClaimReport[];
+  readonly workloads: readonly WorkloadReport[];
+  readonly dataLoss: readonly DataLossReport[];
+  /** Errors first, then warnings, then notes. */
+  readonly findings: readonly Finding[];
+  readonly notChecked: readonly NotChecked[];
+}
+
+export interface ClaimReport {
+  readonly namespace: string;
+  readonly name: string;
+  readonly address: string;
+  readonly verdict: ClaimVerdict;
+  /** The class after defaulting: `""` for none, null when it is not certain. */
+  readonly class: string | null;
+  /** The PersistentVolume's name, when it is certain. */
+  readonly volume: string | null;
+  /** It gets a new, empty volume from its class's provisioner. */
+  readonly provisioned: boolean;
+}
+
+export interface WorkloadReport {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly address: string;
+  readonly verdict: WorkloadVerdict;
+}
+
+export interface DataLossReport {
+  readonly namespace: string;
+  readonly name: string;
+  /** The resource whose change removes the data. */
+  readonly address: string;
+  readonly certain: boolean;
+  /** Marked disposable, named in `--allow-data-loss`, or an ephemeral volume. */
+  readonly accepted: boolean;
+}
+
+export interface NotChecked {
+  /** What the input does not say, and what would settle it. */
+  readonly message: string;
+  /** The resources whose verdicts it holds back. */
+  readonly addresses: readonly string[];
+}

@@ -1,0 +1,46 @@
+import type { Location } from "../model/source";
+
+export type Severity = "error" | "warning" | "note";
+
+/** Identifiers in a finding's texts stand in backticks. Every text may hold a user's own characters. */
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** The Terraform resource to change. Empty when the finding is about the plan as a whole. */
+  readonly address: string;
+  /** What will happen, in one line. */
+  readonly message: string;
+  /** The attribute to change, such as `spec.storage_class_name`. */
+  readonly attribute?: string;
+  readonly location?: Location;
+  readonly constructPath?: string;
+  /** The evidence: the values that disagree, and what was assumed. */
+  readonly notes: readonly string[];
+  /** What Kubernetes or Terraform would print. */
+  readonly symptom?: string;
+  /** Alternatives, the best first. */
+  readonly fixes: readonly Fix[];
+  /** The claims and workloads that it takes down. */
+  readonly affects: readonly AffectedObject[];
+  /** Workload, claim, volume and zone, as far as they are involved. */
+  readonly chain?: readonly ChainLink[];
+}
+
+export interface Fix {
+  readonly text: string;
+  readonly code?: string;
+  readonly language?: "hcl" | "yaml" | "sh";
+}
+
+export interface AffectedObject {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+}
+
+export interface ChainLink {
+  readonly role: "workload" | "claim" | "volume" | "zone";
+  readonly name: string;
+  /** The link from the element before to this one is the one that fails. */
+  readonly broken: boolean;
+}
