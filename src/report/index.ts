@@ -1,0 +1,20 @@
+import type { Format, RenderOptions } from "./format";
+import type { Outcome } from "./outcome";
+
+export { FORMATS, type Format } from "./format";
+
+/** The whole output, ending in a line feed. A format's code is loaded only when it is asked for. */
+export async function render(format: Format, outcome: Outcome, options: RenderOptions): Promise<string> {
+  switch (format) {
+    case "text":
+      return (await import("./text.js")).renderText(outcome, options);
+    case "json":
+      return (await import("./json.js")).renderJson(outcome);
+    case "markdown":
+      return (await import("./markdown.js")).renderMarkdown(outcome);
+    case "github":
+      return (await import("./github.js")).renderGithub(outcome);
+    case "junit":
+      return (await import("./junit.js")).renderJunit(outcome);
+  }
+}

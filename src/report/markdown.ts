@@ -1,0 +1,129 @@
+import { keyOf } from "../model/objects";
+import { DETAIL_LIMIT, detailsOf, positionOf } from "./diagnostic";
+import { chooseGroups, excerpt, type FindingGroup, gravestFirst, groupFindings, troubledFirst } from "./digest";
+import { code, codeBlock, codeCell, prose } from "./markdown-text";
+import { chainDiagram } from "./mermaid";
+import type { Outcome, PlanOutcome } from "./outcome";
+import type { Report } from "./report";
+import * as say from "./wording";
+
+/** GitHub takes 65,536 characters in a comment. The rest is left for what a pipeline adds. */
+const MAX_BYTES = 60_000;
+/** Lets a pipeline find its earlier comment and update it. */
+const MARKER = "<!-- pvc-preflight -->";
+const ICONS = { error: "❌", warning: "⚠️", note: "ℹ️", fine: "✅" } as const;
+const GRAVITIES = ["error", "warning", "fine"] as const;
+
+/** How many plans, findings for each plan, and rows for each list are shown. */
+interface Limits {
+  readonly plans: number;
+  readonly findings: number;
+  readonly rows: number;
+}
+
+/** Tried in turn until the comment fits. Lists are shortened, never cut, so no fence is left open. */
+const ATTEMPTS: readonly Limits[] = [
+  { plans: 50, findings: 25, rows: 25 },
+  { plans: 50, findings: 10, rows: 10 },
+  { plans: 50, findings: 3, rows: 3 },
+  { plans: 20, findings: 1, rows: 1 },
+  { plans: 5, findings: 1, rows: 1 },
+];
+const LAST_RESORT: Limits = { plans: 1, findings: 0, rows: 0 };
+
+export function renderMarkdown(outcome: Outcome): string {
+  for (const limits of ATTEMPTS) {
+    const text = comment(outcome, limits);
+    if (Buffer.byteLength(text) <= MAX_BYTES) return text;
+  }
+  return comment(outcome, LAST_RESORT);
+}
+
+function comment({ plans, unusedSuppressions }: Outcome, limits: Limits): string {
+  const [first] = plans;
+  const blocks = [
+    MARKER,
+    ...(first && plans.length === 1 ? planBlocks(first, "## ", "pvc-preflight", limits) : manyPlans(plans, limits)),
+    ...bullets("Unused suppressions", unusedSuppressions, (sentence) => sentence, limits),
+  ];
+  return `${blocks.join("\n\n")}\n`;
+}
+
+function manyPlans(plans: readonly PlanOutcome[], limits: Limits): string[] {
+  const ordered = GRAVITIES.flatMap((gravity) => plans.filter(({ report }) => say.gravity(report) === gravity));
+  const { shown, omitted } = excerpt(ordered, limits.plans);
+  return [
+    `## pvc-preflight: ${say.findingCounts(plans)} in ${say.counted(plans.length, "plan")}`,
+    ...shown.flatMap((plan) => planBlocks(plan, "### ", code(say.planName(plan)), limits)),
+    ...leftOut(omitted, "more plan"),
+  ];
+}
+
+function planBlocks(plan: PlanOutcome, heading: string, title: string, limits: Limits): string[] {
+  const { report } = plan;
+  const caveat = say.PLAN_CAVEATS[report.plan];
+  const { shown, omitted } = chooseGroups(groupFindings(report.findings), limits.findings);
+  const diagram = chainDiagram(shown.map(({ first }) => first).filter(({ severity }) => severity !== "note"));
+  return [
+    `${heading}${ICONS[say.gravity(report)]} ${title}: ${say.findingCounts([plan])}`,
+    `**${say.verdictSentence(report).replace(/^./, (letter) => letter.toUpperCase())}.**`,
+    ...(caveat ? [`> [!WARNING]\n> This plan is ${report.plan}: ${caveat}.`] : []),
+    ...dataLoss(report, limits),
+    ...(diagram ? [codeBlock(diagram, "mermaid").join("\n")] : []),
+    ...shown.flatMap(findingBlocks),
+    ...leftOut(omitted.length, "more finding"),
+    ...claimTable(report, limits),
+    ...bullets("Not checked", report.notChecked, (entry) => say.notCheckedSentence(entry, 2), limits),
+  ];
+}
+
+function dataLoss({ dataLoss }: Report, limits: Limits): string[] {
+  const blocks = bullets("Data loss", gravestFirst(dataLoss), say.lossSentence, limits);
+  if (dataLoss.every((loss) => loss.accepted)) return blocks;
+  return [`[!CAUTION]\n${blocks.join("\n\n")}`.replace(/^/gm, "> ").replace(/ $/gm, "")];
+}
+
+function findingBlocks(group: FindingGroup): string[] {
+  const { severity, rule, message, address, attribute, constructPath, location } = group.first;
+  const places = [location && positionOf(location), constructPath, address, attribute];
+  const details = detailsOf(group, DETAIL_LIMIT).flatMap(({ label, text, code: snippet, language }) => [
+    `- **${label}:** ${label === "symptom" ? code(text) : prose(text)}`,
+    ...(snippet ? codeBlock(snippet, language).map((line) => line && `  ${line}`) : []),
+  ]);
+  return [
+    `#### ${ICONS[severity]} ${prose(message)}`,
+    [`${severity} ${code(rule)}`, ...places.flatMap((place) => (place ? [code(place)] : []))].join(" · "),
+    ...(details.length ? [details.join("\n")] : []),
+  ];
+}
+
+function claimTable({ claims }: Report, limits: Limits): string[] {
+  if (!claims.length) return [];
+  const ordered = troubledFirst(claims);
+  const { shown, omitted } = excerpt(ordered, limits.rows);
+  const rows = shown.map((claim) => [
+    codeCell(keyOf(claim)),
+    claim.verdict,
+    claim.class ? codeCell(claim.class) : say.className(claim),
+    claim.volume === null ? say.volumeName(claim) : codeCell(claim.volume),
+  ]);
+  const table = [["Claim", "Verdict", "Class", "Volume"], ["---", "---", "---", "---"], ...rows];
+  return [
+    `<details><summary>Claims: ${say.breakdown(ordered, (claim) => claim.verdict)}</summary>`,
+    table.map((cells) => `| ${cells.join(" | ")} |`).join("\n"),
+    ...leftOut(omitted, "more claim"),
+    "</details>",
+  ];
+}
+
+function bullets<T>(title: string, items: readonly T[], sentence: (item: T) => string, limits: Limits): string[] {
+  if (!items.length) return [];
+  const { shown, omitted } = excerpt(items, limits.rows);
+  const lines = shown.map((item) => `- ${prose(sentence(item))}`);
+  if (omitted) lines.push(`- and ${say.figure(omitted)} more`);
+  return [`**${title}**`, lines.join("\n")];
+}
+
+function leftOut(count: number, noun: string): string[] {
+  return count ? [`_… and ${say.counted(count, noun)}. \`--format text --verbose\` shows all._`] : [];
+}

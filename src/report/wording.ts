@@ -1,0 +1,133 @@
+// The sentences that several formats share. They return raw text: each format escapes it in its own way.
+import { keyOf } from "../model/objects";
+import type { AffectedObject, Finding, Severity } from "../rules/finding";
+import { excerpt, tally } from "./digest";
+import type { PlanOutcome, SuppressedFinding } from "./outcome";
+import type { ApplyVerdict, ClaimReport, DataLossReport, NotChecked, Report } from "./report";
+
+const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
+
+const APPLY: Readonly<Record<ApplyVerdict, string>> = {
+  succeeds: "storage will not block the apply",
+  hangs: "the apply will hang until it times out",
+  fails: "the apply will fail",
+  "at-risk": "the apply may hang or fail",
+  unknown: "the input does not say whether the apply will succeed",
+};
+
+const SUPPRESSED_BY: Readonly<Record<SuppressedFinding["by"], string>> = {
+  comment: "a comment",
+  configuration: "the configuration",
+  baseline: "the baseline",
+};
+
+export const PLAN_CAVEATS: Readonly<Record<Report["plan"], string | undefined>> = {
+  complete: undefined,
+  partial: "it was made with `-target` or `-exclude`, or defers changes; what it leaves out was not checked",
+  errored: "Terraform could not finish it; only the part that was planned was checked",
+};
+
+/** With thousands separators, whatever the locale. */
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function counted(count: number, noun: string): string {
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export function listed<T>(items: readonly T[], limit: number, name: (item: T) => string): string {
+  const { shown, omitted } = excerpt(items, limit);
+  return shown.map(name).join(", ") + (omitted ? ` and ${figure(omitted)} more` : "");
+}
+
+/** `2 stuck, 1,200 binds` */
+export function breakdown<T>(items: readonly T[], keyOf: (item: T) => string): string {
+  return [...tally(items, keyOf)].map(([key, count]) => `${figure(count)} ${key}`).join(", ");
+}
+
+export function planName({ file }: PlanOutcome): string {
+  return file === "-" ? "standard input" : file;
+}
+
+export function affectedName(object: AffectedObject): string {
+  return `${object.kind === "PersistentVolumeClaim" ? "claim" : object.kind} \`${keyOf(object)}\``;
+}
+
+export function className(claim: ClaimReport): string {
+  return claim.class === null ? "?" : claim.class || "(none)";
+}
+
+export function volumeName(claim: ClaimReport): string {
+  return claim.volume ?? (claim.provisioned ? "(new)" : claim.verdict === "stuck" ? "-" : "?");
+}
+
+export function lossSentence(loss: DataLossReport): string {
+  const cause = loss.address && ` through \`${loss.address}\``;
+  return `\`${keyOf(loss)}\` ${loss.certain ? "loses" : "may lose"} its data${cause}${loss.accepted ? " (accepted)" : ""}`;
+}
+
+export function notCheckedSentence({ message, addresses }: NotChecked, limit: number): string {
+  return addresses.length ? `${message} (${listed(addresses, limit, (address) => `\`${address}\``)})` : message;
+}
+
+export function suppressionSentence({ by, reason }: SuppressedFinding): string {
+  return `suppressed by ${SUPPRESSED_BY[by]}${reason ? `: ${reason}` : ""}`;
+}
+
+/** `2 errors, 1 warning, 3 suppressed` */
+export function findingCounts(plans: readonly PlanOutcome[]): string {
+  const counts = tally(
+    plans.flatMap(({ report }) => report.findings),
+    (finding: Finding) => finding.severity,
+  );
+  const parts = SEVERITIES.filter((severity) => counts.has(severity)).map((severity) =>
+    counted(counts.get(severity) ?? 0, severity),
+  );
+  const suppressed = plans.reduce((sum, plan) => sum + plan.suppressed.length, 0);
+  return (parts.join(", ") || "no findings") + (suppressed ? `, ${figure(suppressed)} suppressed` : "");
+}
+
+/** What the apply will do, and what a successful one would hide. */
+export function verdictSentence(report: Report): string {
+  if (report.plan === "errored") return "the plan is errored and cannot be applied";
+  const harms = [...lossClause(report), ...stuckClause(report)].join(" and ");
+  const joint = report.apply === "succeeds" || report.apply === "unknown" ? "but" : "and";
+  const scope = report.plan === "partial" ? " (partial plan)" : "";
+  return APPLY[report.apply] + (harms && `, ${joint} ${harms}`) + scope;
+}
+
+export function summarySentence(plan: PlanOutcome): string {
+  return `${findingCounts([plan])}; ${verdictSentence(plan.report)}`;
+}
+
+/** The colour of a summary. A suppressed finding does not make a doomed apply look well. */
+export function gravity({ findings, plan, apply }: Report): "error" | "warning" | "fine" {
+  const has = (severity: Severity): boolean => findings.some((finding) => finding.severity === severity);
+  if (has("error") || plan === "errored" || apply === "hangs" || apply === "fails") return "error";
+  return has("warning") || apply === "at-risk" ? "warning" : "fine";
+}
+
+function lossClause({ dataLoss }: Report): string[] {
+  const losses = dataLoss.filter((loss) => !loss.accepted);
+  const certain = losses.filter((loss) => loss.certain).length;
+  if (certain) return [`${counted(certain, "claim")} will lose data`];
+  return losses.length ? [`${counted(losses.length, "claim")} may lose data`] : [];
+}
+
+function stuckClause({ apply, workloads, claims }: Report): string[] {
+  if (apply !== "succeeds" && apply !== "unknown") return [];
+  for (const [verdict, verb] of [
+    ["stuck", "will"],
+    ["at-risk", "may"],
+  ]) {
+    for (const [noun, rows] of [
+      ["workload", workloads],
+      ["claim", claims],
+    ] as const) {
+      const count = rows.filter((row) => row.verdict === verdict).length;
+      if (count) return [`${counted(count, noun)} ${verb} be stuck`];
+    }
+  }
+  return [];
+}
