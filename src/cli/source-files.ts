@@ -1,0 +1,75 @@
+import { readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { resolve } from "node:path";
+import { InputError } from "../model/input-error";
+import type { Source } from "../model/source";
+import type { SourceFiles } from "../read/source/files";
+import type { ParseHcl } from "../read/source/hcl-parser";
+import { readSource } from "../read/source/read-source";
+import { holdsConfiguration } from "../read/source/recognize";
+import { UnusableSource } from "../read/source/unusable";
+import { causeOf, pathFrom } from "./files";
+import { decode } from "./input/text";
+
+const disk: SourceFiles = {
+  resolve(directory, path) {
+    let target = resolve(directory, path);
+    try {
+      target = realpathSync.native(target);
+    } catch {
+      // What is not there is reported when it is listed or read.
+    }
+    return pathFrom(".", target) || ".";
+  },
+
+  list(directory) {
+    try {
+      return readdirSync(directory);
+    } catch {
+      return undefined;
+    }
+  },
+
+  read(path, maxMegabytes) {
+    let refusal: string;
+    try {
+      const stats = statSync(path);
+      if (stats.isFile() && stats.size <= maxMegabytes * 1e6) return decode(readFileSync(path));
+      refusal = stats.isFile() ? `is over the limit of ${maxMegabytes} MB` : "is not a regular file";
+    } catch (error) {
+      refusal = `cannot be read (${causeOf(error)})`;
+    }
+    throw new UnusableSource(`${path} ${refusal}`);
+  },
+};
+
+let parser: Promise<ParseHcl> | undefined;
+
+/** Reads the plan's configuration from `directory` or, without one, from the working directory if it is there. */
+export async function loadSource(plan: unknown, directory: string | undefined): Promise<Source | undefined> {
+  if (directory !== undefined) requireDirectory(directory);
+  else if (!holdsConfiguration(plan, disk, ".")) return undefined;
+  const layout = {
+    directory: disk.resolve(".", directory ?? "."),
+    dataDirectory: process.env.TF_DATA_DIR || ".terraform",
+  };
+  return readSource(plan, disk, layout, await (parser ??= loadParser()));
+}
+
+function requireDirectory(directory: string): void {
+  try {
+    readdirSync(directory);
+  } catch (error) {
+    throw new InputError(
+      `cannot read the source in \`${directory}\`: ${causeOf(error)}`,
+      "--source takes the directory in which `terraform plan` ran",
+    );
+  }
+}
+
+async function loadParser(): Promise<ParseHcl> {
+  const { loadHclParser } = await import("../read/source/hcl-parser.js");
+  return loadHclParser({
+    runtime: readFileSync(require.resolve("web-tree-sitter/web-tree-sitter.wasm")),
+    grammar: readFileSync(require.resolve("@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm")),
+  });
+}

@@ -1,0 +1,55 @@
+import type { SourceBlock, SourceExpression, SourceModule } from "../../model/source";
+import { UnusableSource } from "./unusable";
+
+/** What one file declares. */
+export interface Declarations {
+  readonly locals: [name: string, SourceExpression][];
+  readonly blocks: [key: string, SourceBlock][];
+}
+
+/** The top-level blocks that are kept, and how many labels each has. */
+export const LABEL_COUNTS: ReadonlyMap<string, number> = new Map([
+  ["resource", 2],
+  ["data", 2],
+  ["module", 1],
+]);
+
+export function blockKey(type: string, labels: readonly string[]): string {
+  return (type === "resource" ? labels : [type, ...labels]).join(".");
+}
+
+/** Joins a module's files, which come with overrides last. */
+export function mergeFiles(files: readonly (Declarations & { readonly isOverride: boolean })[]): SourceModule {
+  const locals = new Map<string, SourceExpression>();
+  const blocks = new Map<string, SourceBlock>();
+  for (const file of files) {
+    const refuseRepeat = (name: string, { location }: SourceExpression | SourceBlock): void => {
+      if (!file.isOverride) throw new UnusableSource(`${location.file} declares \`${name}\` a second time`);
+    };
+    for (const [name, value] of file.locals) {
+      if (locals.has(name)) refuseRepeat(`local.${name}`, value);
+      locals.set(name, value);
+    }
+    for (const [key, block] of file.blocks) {
+      const base = blocks.get(key);
+      if (base) refuseRepeat(key, block);
+      blocks.set(key, base ? override(base, block) : block);
+    }
+  }
+  return { locals, blocks };
+}
+
+/** Attributes replace their namesakes, and nested blocks all those of their type. Only `lifecycle` is merged. */
+function override(base: SourceBlock, patch: SourceBlock): SourceBlock {
+  const replaced = new Set(patch.blocks.map(({ type }) => type));
+  const lifecycle = base.blocks.find(({ type }) => type === "lifecycle");
+  return {
+    ...base,
+    attributes: new Map([...base.attributes, ...patch.attributes]),
+    blocks: [
+      ...base.blocks.filter(({ type }) => !replaced.has(type)),
+      ...patch.blocks.map((block) => (lifecycle && block.type === "lifecycle" ? override(lifecycle, block) : block)),
+    ],
+    ignores: [...base.ignores, ...patch.ignores],
+  };
+}

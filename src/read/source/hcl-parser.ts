@@ -1,0 +1,91 @@
+import { Language, Parser, type Node, type TreeCursor } from "web-tree-sitter";
+import type { SourceText } from "./source-text";
+
+export interface ParserWasm {
+  readonly runtime: Uint8Array;
+  readonly grammar: Uint8Array;
+}
+
+/** A node of the tree-sitter-hcl grammar, copied out of WebAssembly memory. */
+export interface Syntax {
+  readonly type: string;
+  readonly start: number;
+  readonly end: number;
+  /** Comments are kept only between top-level blocks. */
+  readonly children: readonly Syntax[];
+}
+
+/** Throws UnusableSource. */
+export type ParseHcl = (source: SourceText) => Syntax;
+
+/** In syntax nodes, of which a level of brackets takes three. */
+const MAX_DEPTH = 600;
+const TOP_LEVEL_DEPTH = 2;
+const NO_CHILDREN: readonly Syntax[] = [];
+/** Read from the text, so their insides are not worth copying. */
+const LEAVES = new Set(["identifier", "literal_value", "string_lit", "template_literal", "get_attr", "legacy_index"]);
+const DELIMITER = /^(block|object|tuple|quoted_template|template_interpolation)_(start|end)$|^[=,]$/;
+
+export async function loadHclParser({ runtime, grammar }: ParserWasm): Promise<ParseHcl> {
+  await Parser.init({ wasmBinary: runtime });
+  const parser = new Parser().setLanguage(await Language.load(grammar));
+  return (source) => {
+    // A heredoc needs a newline after its closing marker.
+    const text = `${source.text}\n`;
+    let result = parse(parser, text, source);
+    if (typeof result === "number") result = parse(parser, withoutGrammarGaps(text), source);
+    if (typeof result === "number") throw source.syntaxError(result);
+    return result;
+  };
+}
+
+/**
+ * The grammar rejects two valid forms: `1e3`, and an object's `(key) =` after a line that ends in a bare name, which it
+ * takes for a call. The stand-ins keep every offset, and values are read from the original text.
+ */
+function withoutGrammarGaps(text: string): string {
+  return text
+    .replace(/(?<![\w.-])-?\d+e[-+]?\d+\b/gi, (number) => number.replace(/e[-+]?/i, (mark) => "0".repeat(mark.length)))
+    .replace(/(?<=[=:] {0,80}[\w-]{1,80})\n(?=[ \t]*\(.{1,200}\) *=[^=>])/g, ",");
+}
+
+/** The tree, or the offset of the first error. */
+function parse(parser: Parser, text: string, source: SourceText): Syntax | number {
+  let reached = 0;
+  parser.reset();
+  const tree = parser.parse(text, null, {
+    // Recovering from errors is slow, and its result is of no use. The offset counts UTF-16 bytes.
+    progressCallback: ({ currentOffset, hasError }) => {
+      reached = currentOffset / 2;
+      return hasError;
+    },
+  });
+  if (!tree) return reached;
+  const cursor = tree.walk();
+  try {
+    return tree.rootNode.hasError ? firstError(tree.rootNode) : copy(cursor, cursor.nodeType, 0, source);
+  } finally {
+    cursor.delete();
+    tree.delete();
+  }
+}
+
+function firstError(root: Node): number {
+  let node = root;
+  for (let child: Node | undefined = root; child; child = node.children.find(({ hasError }) => hasError)) node = child;
+  return node.startIndex;
+}
+
+function copy(cursor: TreeCursor, type: string, depth: number, source: SourceText): Syntax {
+  if (depth > MAX_DEPTH) throw source.nestingError();
+  const { startIndex: start, endIndex: end } = cursor;
+  if (LEAVES.has(type) || !cursor.gotoFirstChild()) return { type, start, end, children: NO_CHILDREN };
+  const children: Syntax[] = [];
+  do {
+    const childType = cursor.nodeType;
+    const skipped = childType === "comment" ? depth >= TOP_LEVEL_DEPTH : DELIMITER.test(childType);
+    if (!skipped) children.push(copy(cursor, childType, depth + 1, source));
+  } while (cursor.gotoNextSibling());
+  cursor.gotoParent();
+  return { type, start, end, children };
+}
