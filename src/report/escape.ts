@@ -25,6 +25,11 @@ export function terminalLines(text: string): string[] {
   return text.trimEnd().split("\n").map(terminalText);
 }
 
+/** Never cuts through a surrogate pair. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/\p{Cs}$/u, "")}…` : text;
+}
+
 /** JSON that parses to the same value, and is as safe to print as `terminalText`. */
 export function printableJson(value: unknown): string {
   // JSON.stringify has escaped the controls below U+0020 in strings; the line feeds left are its own.

@@ -1,7 +1,7 @@
 import junit, { type TestCase, type TestSuite } from "junit-report-builder";
 import type { Finding } from "../rules/finding";
 import { plainLines } from "./diagnostic";
-import { terminalText } from "./escape";
+import { spellOut, terminalText } from "./escape";
 import type { Outcome, PlanOutcome } from "./outcome";
 import { notCheckedSentence, PLAN_CAVEATS, planName, summarySentence, suppressionSentence } from "./wording";
 
@@ -24,14 +24,14 @@ function addPlan(suite: TestSuite, plan: PlanOutcome): void {
 
   for (const finding of report.findings) {
     const testCase = addFinding(suite, finding);
-    const body = plainLines({ first: finding, repeats: [] }).join("\n");
+    const body = cdata(plainLines({ first: finding, repeats: [] }).join("\n"));
     if (finding.severity === "note") testCase.standardOutput(body);
     else testCase.failure(terminalText(finding.message), finding.severity).stacktrace(body);
   }
   for (const entry of plan.suppressed) {
     addFinding(suite, entry.finding)
       .skipped()
-      .standardOutput(terminalText(suppressionSentence(entry)));
+      .standardOutput(cdata(terminalText(suppressionSentence(entry))));
   }
   for (const entry of report.notChecked) addCase(suite, "not-checked", notCheckedSentence(entry, 2)).skipped();
 }
@@ -46,4 +46,9 @@ function addCase(suite: TestSuite, kind: string, name: string): TestCase {
     .testCase()
     .className(terminalText(`pvc-preflight.${kind}`))
     .name(terminalText(name));
+}
+
+/** The builder guards only the first `]]>` of a text; a second would end the CDATA section. */
+function cdata(text: string): string {
+  return text.replace(/(?<=\]\])>/g, spellOut);
 }

@@ -1,4 +1,4 @@
-import { spellOut, terminalLines, terminalText } from "./escape";
+import { shorten, spellOut, terminalLines, terminalText } from "./escape";
 
 /** Longer texts are cut, so that one of them cannot use up a comment. */
 const MAX_LENGTH = 1000;
@@ -43,5 +43,5 @@ function fenceFor(text: string, shortest: number): string {
 }
 
 function clip(text: string): string {
-  return terminalText(text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text);
+  return shorten(terminalText(text), MAX_LENGTH);
 }

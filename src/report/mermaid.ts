@@ -1,5 +1,5 @@
 import type { ChainLink, Finding } from "../rules/finding";
-import { terminalText } from "./escape";
+import { shorten, terminalText } from "./escape";
 
 /** More than this is no longer read at a glance. */
 const MAX_CHAINS = 8;
@@ -52,6 +52,8 @@ export function chainDiagram(findings: readonly Finding[]): string | undefined {
 
 /** Mermaid reads quotes, HTML, Markdown, icons and formulas inside a label, but not from its numeric entities. */
 function label(text: string): string {
-  const short = text.length > MAX_LABEL_LENGTH ? `${text.slice(0, MAX_LABEL_LENGTH)}…` : text;
-  return terminalText(short).replace(/[^a-z\d ,./-]/giu, (character) => `#${character.codePointAt(0)};`);
+  return shorten(terminalText(text), MAX_LABEL_LENGTH).replace(
+    /[^a-z\d ,./-]/giu,
+    (character) => `#${character.codePointAt(0)};`,
+  );
 }
