@@ -1,0 +1,4 @@
+import { main } from "../main";
+
+// `main` has flushed its output, so there is no need to wait while a large heap is torn down.
+void main(process.argv.slice(2)).then((code) => process.exit(code));

@@ -1,0 +1,113 @@
+import { dirname, resolve } from "node:path";
+import { version } from "../../../package.json";
+import { analyze } from "../../analyze";
+import { InputError } from "../../model/input-error";
+import type { Source } from "../../model/source";
+import type { AnalyzeOptions } from "../../options";
+import type { PlanOutcome } from "../../report/outcome";
+import type { Report } from "../../report/report";
+import type { Baseline } from "../control/baseline";
+import { IgnoreComments } from "../control/comments";
+import { type Config, loadConfig } from "../control/config";
+import { ConfiguredRules } from "../control/configured-rules";
+import { type FailOn, exitCodeOf } from "../control/exit-code";
+import { suppress } from "../control/suppress";
+import { readCluster, readManifests } from "../input/objects";
+import { readPlan } from "../input/plan";
+import { STDIN, nameOf } from "../input/text";
+import { type OutputFlags, writeReports } from "../output";
+import { loadSource } from "../source-files";
+
+export interface AnalyzeFlags
+  extends OutputFlags, Omit<AnalyzeOptions, "cluster" | "manifests" | "source" | "drivers"> {
+  readonly cluster?: string;
+  readonly manifests?: readonly string[];
+  readonly source?: string;
+  readonly failOn?: FailOn;
+  readonly config?: string;
+  readonly baseline?: string;
+  readonly writeBaseline?: string;
+}
+
+/** Resolves to the exit code. */
+export async function analyzeCommand(named: readonly string[], flags: AnalyzeFlags): Promise<number> {
+  const files = named.length > 0 ? [...new Set(named)] : [STDIN];
+  const several = files.length > 1;
+  refuseClashes(files, flags);
+  const config = await loadConfig(flags.config);
+  const baseline = await openBaseline(flags, several);
+  const options = await optionsFrom(flags, config);
+  const comments = new IgnoreComments();
+  const rules = config && new ConfiguredRules(config);
+
+  const plans: PlanOutcome[] = [];
+  for (const file of files) {
+    const { report, source } = await analyzeFile(file, options, flags.source, several);
+    const suppressors = [comments.suppressorFor(source), rules?.suppressor, baseline?.suppressorFor(file)];
+    plans.push(
+      suppress(
+        file,
+        rules?.withSeverities(report) ?? report,
+        suppressors.filter((suppressor) => suppressor !== undefined),
+      ),
+    );
+  }
+
+  const unusedSuppressions = [...comments.unused(), ...(rules?.unused() ?? []), ...(baseline?.finish() ?? [])];
+  await writeReports({ version, plans, unusedSuppressions }, flags);
+  return exitCodeOf(plans, flags.failOn ?? config?.failOn ?? "error");
+}
+
+/** A function of its own, so that one plan's JSON can be freed before the next is read. */
+async function analyzeFile(
+  file: string,
+  options: AnalyzeOptions,
+  directory: string | undefined,
+  several: boolean,
+): Promise<{ report: Report; source: Source | undefined }> {
+  const plan = await readPlan(file, directory);
+  try {
+    const source = await loadSource(plan, directory ?? (several ? dirname(file) : undefined));
+    return { report: analyze(plan, { ...options, source }), source };
+  } catch (error) {
+    if (!several || !(error instanceof InputError)) throw error;
+    throw new InputError(`with ${nameOf(file)}: ${error.message}`, error.hint);
+  }
+}
+
+/** A flag outranks the configuration. */
+async function optionsFrom(flags: AnalyzeFlags, config: Config | undefined): Promise<AnalyzeOptions> {
+  return {
+    cluster: flags.cluster && (await readCluster(flags.cluster)),
+    clusterProvider: flags.clusterProvider,
+    manifests: flags.manifests && (await readManifests(flags.manifests)),
+    platform: flags.platform ?? config?.platform,
+    volumeZones: flags.volumeZones ?? config?.volumeZones,
+    ignoreVolumeAz: flags.ignoreVolumeAz ?? config?.ignoreVolumeAz,
+    autoscaling: flags.autoscaling ?? config?.autoscaling,
+    allowDataLoss: flags.allowDataLoss,
+    drivers: config?.drivers,
+  };
+}
+
+async function openBaseline(
+  { baseline, writeBaseline }: AnalyzeFlags,
+  several: boolean,
+): Promise<Baseline | undefined> {
+  if (writeBaseline) return (await import("../control/baseline.js")).recordBaseline(writeBaseline, several);
+  return baseline ? (await import("../control/baseline.js")).readBaseline(baseline) : undefined;
+}
+
+function refuseClashes(plans: readonly string[], flags: AnalyzeFlags): void {
+  const read = [plans, flags.cluster, flags.manifests, flags.config, flags.writeBaseline ? [] : flags.baseline]
+    .flat()
+    .filter((file) => file !== undefined);
+  if (read.filter((file) => file === STDIN).length > 1)
+    throw new InputError("two inputs would come from standard input", "name the plan's file, or the other input's");
+  const taken = new Set(read.map((file) => resolve(file)));
+  for (const file of [...(flags.output ?? []).map((output) => output.file), flags.writeBaseline ?? []].flat()) {
+    if (taken.has(resolve(file)))
+      throw new InputError(`\`${file}\` would be overwritten: this call already uses it`, "write to another file");
+    taken.add(resolve(file));
+  }
+}

@@ -1,0 +1,62 @@
+import type { IgnoreComment, Source } from "../../model/source";
+import { closest } from "../../model/spelling";
+import { RULES } from "../../rules";
+import { withoutKeys } from "./address";
+import type { Suppressor } from "./suppress";
+
+/** The `# pvc-preflight:ignore` comments of all plans. One module can serve several, so a comment is known by place. */
+export class IgnoreComments {
+  private readonly seen = new Map<string, IgnoreComment>();
+  private readonly used = new Set<string>();
+
+  suppressorFor(source: Source | undefined): Suppressor {
+    for (const { blocks } of source?.modules.values() ?? [])
+      for (const { ignores } of blocks.values()) for (const comment of ignores) this.seen.set(idOf(comment), comment);
+    return ({ rule, address }) => {
+      const comments = source ? commentsOver(address, source).filter((comment) => comment.rule === rule) : [];
+      for (const comment of comments) this.used.add(idOf(comment));
+      const nearest = comments.at(-1);
+      return nearest && { by: "comment", reason: nearest.reason || undefined };
+    };
+  }
+
+  unused(): string[] {
+    return [...this.seen]
+      .filter(([id, { location }]) => !this.used.has(id) && !isDownloaded(location.file))
+      .map(([, comment]) => describeUnused(comment));
+  }
+}
+
+function idOf({ rule, location }: IgnoreComment): string {
+  return `${location.file}:${location.line}:${rule}`;
+}
+
+/** Nobody can tidy a module that `init` fetched. */
+function isDownloaded(file: string): boolean {
+  return file.split("/").includes(".terraform");
+}
+
+/** Those above each module call that leads to the resource, then those above the resource itself. */
+function commentsOver(address: string, { modules }: Source): IgnoreComment[] {
+  const comments: IgnoreComment[] = [];
+  const calls: string[] = [];
+  const collect = (block: string): void => {
+    comments.push(...(modules.get(calls.join("."))?.blocks.get(block)?.ignores ?? []));
+  };
+  const steps = withoutKeys(address).split(".");
+  while (steps[0] === "module") {
+    const [, name = ""] = steps.splice(0, 2);
+    collect(`module.${name}`);
+    calls.push(name);
+  }
+  collect(steps.join("."));
+  return comments;
+}
+
+function describeUnused({ rule, location }: IgnoreComment): string {
+  const comment = `the ignore comment at ${location.file}:${location.line}`;
+  const ids = RULES.map(({ id }) => id);
+  if (ids.includes(rule)) return `${comment} matches no \`${rule}\` finding`;
+  const near = closest(rule, ids);
+  return `${comment} names no rule${near ? `: did you mean \`${near}\`?` : ": `pvc-preflight rules` lists them"}`;
+}

@@ -1,0 +1,31 @@
+import { InputError } from "../../model/input-error";
+import type { AnalyzeOptions } from "../../options";
+import { asObject } from "../../read/json";
+import { readDocuments } from "./documents";
+import { STDIN, nameOf } from "./text";
+
+const TAKE_SNAPSHOT = "`pvc-preflight snapshot > cluster.json` writes the file that `--cluster` takes";
+const RENDER = "`--manifests` takes files of Kubernetes objects, such as `k8s/*.yaml` or what `helm template` prints";
+
+export async function readCluster(file: string): Promise<unknown> {
+  const documents = await readDocuments(file, TAKE_SNAPSHOT);
+  if (documents.length === 0) throw new InputError(`${nameOf(file)} is empty`, TAKE_SNAPSHOT);
+  return documents.length === 1 ? documents[0] : documents;
+}
+
+export async function readManifests(files: readonly string[]): Promise<AnalyzeOptions["manifests"]> {
+  const manifests = [];
+  for (const file of files) {
+    const objects = (await readDocuments(file, RENDER)).flat();
+    if (objects.some((object) => "format_version" in asObject(object)))
+      throw new InputError(
+        `${nameOf(file)} is Terraform's JSON, but \`--manifests\` took it, with every name that follows the flag`,
+        "name the plan first: `pvc-preflight analyze plan.json --manifests app.yaml`",
+      );
+    manifests.push({ file: file === STDIN ? "stdin" : file, objects });
+  }
+  // One file of many may be a values file or all comments. No object anywhere means that rendering failed.
+  if (!manifests.some(({ objects }) => objects.some((object) => "kind" in asObject(object))))
+    throw new InputError(`there is no Kubernetes object in ${files.map(nameOf).join(", ")}`, RENDER);
+  return manifests;
+}

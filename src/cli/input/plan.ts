@@ -1,0 +1,24 @@
+import { statSync } from "node:fs";
+import { InputError } from "../../model/input-error";
+import { SHOW_PLAN, whyNotAPlan } from "./not-a-plan";
+import { showSavedPlan } from "./saved-plan";
+import { STDIN, nameOf, readText } from "./text";
+
+const ZIP_SIGNATURE = "PK\x03\x04";
+
+/** The parsed JSON of a plan. Whether that JSON is a plan is for the analyzer to say. */
+export async function readPlan(file: string, source: string | undefined): Promise<unknown> {
+  const text = await readText(file, SHOW_PLAN);
+  if (!text.startsWith(ZIP_SIGNATURE)) return parse(text, nameOf(file));
+  if (file === STDIN || !statSync(file).isFile())
+    throw new InputError(`${nameOf(file)} holds a binary plan, not its JSON`, SHOW_PLAN);
+  return parse(showSavedPlan(file, source), `what \`show -json\` printed for ${nameOf(file)}`);
+}
+
+function parse(text: string, name: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw whyNotAPlan(text, name, error);
+  }
+}

@@ -1,0 +1,82 @@
+import { Command, CommanderError } from "commander";
+import { version } from "../../package.json";
+import { PLATFORM_NAMES } from "../catalog/platforms";
+import { FORMATS } from "../report";
+import { terminalText } from "../report/escape";
+import { type AnalyzeFlags, analyzeCommand } from "./commands/analyze";
+import { explainCommand, rulesCommand } from "./commands/rules";
+import type { SnapshotFlags } from "./commands/snapshot";
+import { FAIL_ON } from "./control/exit-code";
+import { claimList, filled, list, oneOf, outputList, yesOrNo } from "./flags";
+import { print, printAside } from "./streams";
+
+const ANALYZE_HELP = `
+Examples:
+  terraform show -json tfplan | pvc-preflight analyze
+  pvc-preflight analyze plan.json --cluster cluster.json --output sarif=report.sarif
+
+Exit codes:
+  0  nothing at or above --fail-on
+  1  findings, or a plan that Terraform could not finish
+  2  the input or the call was wrong, or the tool failed`;
+
+/** Parses the arguments and runs their command. Resolves to the exit code. */
+export async function run(argv: readonly string[]): Promise<number> {
+  let [exitCode, help, complaint] = [0, "", ""];
+  const program = new Command("pvc-preflight")
+    .description("Predicts what Terraform and Kubernetes will do with each PersistentVolumeClaim, before apply.")
+    .version(version)
+    .exitOverride()
+    .configureOutput({ writeOut: (text) => (help += text), writeErr: (text) => (complaint += text) });
+
+  withAnalyzeFlags(program.command("analyze"))
+    .description("check plans for claims that will not bind, pods that will not start and data that will be lost")
+    .argument("[plans...]", "plan JSON or a saved plan; standard input if left out, or -")
+    .addHelpText("after", ANALYZE_HELP)
+    .action(async (plans: string[], flags: AnalyzeFlags) => {
+      exitCode = await analyzeCommand(plans, flags);
+    });
+  program
+    .command("snapshot")
+    .description("read what --cluster needs through kubectl, changing nothing")
+    .option("--context <name>", "the kubeconfig context", filled("--context"))
+    .option("--kubeconfig <file>", "the kubeconfig file", filled("--kubeconfig"))
+    .option("--output <file>", "write to a file, not to standard output", filled("--output"))
+    .action(async (flags: SnapshotFlags) => (await import("./commands/snapshot.js")).snapshotCommand(flags));
+  program.command("rules").description("list the rules").action(rulesCommand);
+  program.command("explain").description("print a rule's page").argument("<rule>").action(explainCommand);
+
+  try {
+    await program.parseAsync(argv, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (!(error instanceof CommanderError)) throw error;
+    if (help) await print(help);
+    if (complaint) await printAside(complaint.split("\n").map(terminalText).join("\n"));
+    return error.exitCode === 0 ? 0 : 2;
+  }
+}
+
+function withAnalyzeFlags(command: Command): Command {
+  return command
+    .optionsGroup("What is known beside the plan:")
+    .option("--cluster <file>", "a snapshot, or a `kubectl get` list", filled("--cluster"))
+    .option("--cluster-provider <alias>", "the provider that --cluster belongs to", filled("--cluster-provider"))
+    .option("--source <dir>", "the root module, for locals, lines and ignore comments", filled("--source"))
+    .option("--manifests <files...>", "YAML or JSON that is deployed beside the plan")
+    .option("--platform <name>", PLATFORM_NAMES.join(", "), oneOf("--platform", PLATFORM_NAMES))
+    .option("--volume-zones <zones>", "OpenStack's block storage zones, as A,B", list("--volume-zones"))
+    .option("--ignore-volume-az <yes|no>", "the Cinder driver's setting", yesOrNo("--ignore-volume-az"))
+    .option("--autoscaling <yes|no>", "whether nodes are added on demand", yesOrNo("--autoscaling"))
+    .optionsGroup("What fails the check:")
+    .option("--fail-on <level>", `${FAIL_ON.join(", ")} (default: error)`, oneOf("--fail-on", FAIL_ON))
+    .option("--allow-data-loss <claims>", "claims whose data may go, as NAMESPACE/NAME,...", claimList)
+    .option("--config <file>", "settings (default: the nearest .pvc-preflight.yaml)", filled("--config"))
+    .option("--baseline <file>", "suppress the findings that it lists", filled("--baseline"))
+    .option("--write-baseline <file>", "accept today's findings, and list them there", filled("--write-baseline"))
+    .optionsGroup("Output:")
+    .option("--format <name>", `${FORMATS.join(", ")} (default: text)`, oneOf("--format", FORMATS))
+    .option("--output <format=file>", "also write a report to a file; repeatable", outputList)
+    .option("--verbose", "shorten no list, and show what was suppressed")
+    .optionsGroup("Options:");
+}
