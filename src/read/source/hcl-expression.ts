@@ -49,7 +49,7 @@ function readTerm(term: Syntax, location: Location, source: ExpressionText): Sou
   const [inner] = term.children;
   switch (inner?.type) {
     case "unary_operation":
-      return /^-\d+(\.\d+)?$/.test(text) ? constantExpression(Number(text), location) : undefined;
+      return Number.isNaN(Number(text)) ? undefined : constantExpression(Number(text), location);
     case "heredoc_template":
       return isPlainTemplate(inner) ? constantExpression(heredocValue(text), location) : undefined;
     case "tuple": {

@@ -20,6 +20,7 @@ export type ParseHcl = (source: SourceText) => Syntax;
 
 /** In syntax nodes, of which a level of brackets takes three. */
 const MAX_DEPTH = 600;
+const MAX_RECOVERY_STEPS = 20;
 const TOP_LEVEL_DEPTH = 2;
 const NO_CHILDREN: readonly Syntax[] = [];
 /** Read from the text, so their insides are not worth copying. */
@@ -51,16 +52,14 @@ function withoutGrammarGaps(text: string): string {
 
 /** The tree, or the offset of the first error. */
 function parse(parser: Parser, text: string, source: SourceText): Syntax | number {
-  let reached = 0;
+  const errorsAt: number[] = [];
   parser.reset();
+  // Recovery can take minutes on a file of junk, and serves only to name the line.
   const tree = parser.parse(text, null, {
-    // Recovering from errors is slow, and its result is of no use. The offset counts UTF-16 bytes.
-    progressCallback: ({ currentOffset, hasError }) => {
-      reached = currentOffset / 2;
-      return hasError;
-    },
+    progressCallback: ({ currentOffset, hasError }) => hasError && errorsAt.push(currentOffset) > MAX_RECOVERY_STEPS,
   });
-  if (!tree) return reached;
+  // Progress is counted in UTF-16 bytes.
+  if (!tree) return (errorsAt[0] ?? 0) / 2;
   const cursor = tree.walk();
   try {
     return tree.rootNode.hasError ? firstError(tree.rootNode) : copy(cursor, cursor.nodeType, 0, source);
@@ -70,10 +69,13 @@ function parse(parser: Parser, text: string, source: SourceText): Syntax | numbe
   }
 }
 
+/** Where a closing mark is missing, the place to look is the start of what it should close. */
 function firstError(root: Node): number {
-  let node = root;
-  for (let child: Node | undefined = root; child; child = node.children.find(({ hasError }) => hasError)) node = child;
-  return node.startIndex;
+  for (let node = root; ;) {
+    const child = node.children.find(({ hasError }) => hasError);
+    if (!child || child.startIndex === child.endIndex) return node.startIndex;
+    node = child;
+  }
 }
 
 function copy(cursor: TreeCursor, type: string, depth: number, source: SourceText): Syntax {

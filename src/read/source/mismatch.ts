@@ -44,19 +44,17 @@ function firstDifference(block: SourceBlock, expressions: JsonObject): Location 
 
 function contradicts({ constant, references }: SourceExpression, planned: JsonObject): boolean {
   if (asArray(planned.references).length > 0) return constant !== undefined;
-  if (!("constant_value" in planned)) return false;
+  // For JSON syntax the plan holds the template, not its value.
+  if (!("constant_value" in planned) || hasTemplateMarks(JSON.stringify(planned.constant_value))) return false;
   return constant ? !sameValue(constant.value, planned.constant_value) : references.length > 0;
 }
 
 function sameValue(written: unknown, planned: unknown): boolean {
-  // For JSON syntax the plan holds the template, not its value.
-  if (typeof planned === "string" && hasTemplateMarks(planned)) return true;
   if (typeof written === "string" && typeof planned === "string") return canonical(written) === canonical(planned);
   if (Array.isArray(written) && Array.isArray(planned))
     return written.length === planned.length && written.every((item, index) => sameValue(item, planned[index]));
   if (!isObject(written) || !isObject(planned)) return written === planned;
   const keys = Object.keys(written);
-  if (Object.keys(planned).some(hasTemplateMarks)) return true;
   return (
     keys.length === Object.keys(planned).length &&
     keys.every((key) => sameValue(written[key], planned[key.normalize()]))

@@ -19,7 +19,7 @@ export async function readSource(
   parse: ParseHcl,
 ): Promise<Source> {
   const modules = new Map<string, SourceModule>();
-  if (rootConfiguration(plan) === undefined)
+  if (!rootConfiguration(plan))
     return { modules, problems: ["the source was not used: the plan has no `configuration` to match it with"] };
 
   const byDirectory = new Map<string, SourceModule | UnusableSource>();

@@ -1,0 +1,9 @@
+variable "base" {}
+
+locals {
+  full = "${var.base}-disk"
+}
+
+output "full" {
+  value = local.full
+}
