@@ -28,6 +28,8 @@ export interface ClusterSpec {
   readonly cinder?: { readonly volumeZones: readonly string[]; readonly ignoreVolumeAz: boolean };
   /** Decides the zones of volumes that are provisioned without a node. */
   readonly seed?: string;
+  /** Users other than the harness's own get only what their roles grant. */
+  readonly rbac?: boolean;
 }
 
 const CAPACITY = { cpu: "1000", memory: "4Ti", pods: "5000" };

@@ -35,7 +35,7 @@ const SNAPSHOT_KINDS =
 
 /** A real control plane that holds `spec`, with stand-ins for the kubelets and the storage drivers. */
 export async function startCluster(spec: ClusterSpec): Promise<Cluster> {
-  const controlPlane = await startControlPlane();
+  const controlPlane = await startControlPlane({ rbac: spec.rbac });
   const { api, kubeconfig, dir } = controlPlane;
   for (const object of [{ kind: "Namespace", metadata: { name: PROBE_NAMESPACE } }, ...objectsOf(spec)])
     await api.create(object);

@@ -19,7 +19,7 @@ export interface ControlPlane {
 const START_LIMIT_MS = 300_000;
 
 /** Starts real etcd, kube-apiserver, kube-controller-manager and kube-scheduler on loopback. */
-export async function startControlPlane(): Promise<ControlPlane> {
+export async function startControlPlane({ rbac = false } = {}): Promise<ControlPlane> {
   const dir = mkdtempSync(join(tmpdir(), "pvc-preflight-cluster-"));
   const children = new Map<string, ChildProcess>();
   const run = (name: string, flags: Record<string, string | number | boolean>) => {
@@ -71,6 +71,7 @@ export async function startControlPlane(): Promise<ControlPlane> {
     "secure-port": port,
     "cert-dir": dir,
     "token-auth-file": tokens,
+    "authorization-mode": rbac ? "RBAC" : "AlwaysAllow",
     "service-account-key-file": key,
     "service-account-signing-key-file": key,
     "service-account-issuer": "conformance",
