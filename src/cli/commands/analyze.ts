@@ -1,3 +1,4 @@
+import { readdirSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { version } from "../../../package.json";
 import { analyze } from "../../analyze";
@@ -67,12 +68,19 @@ async function analyzeFile(
 ): Promise<{ report: Report; source: Source | undefined }> {
   const plan = await readPlan(file, directory);
   try {
-    const source = await loadSource(plan, directory ?? (several ? dirname(file) : undefined));
+    const source = await (several && !directory ? sourceBeside(file, plan) : loadSource(plan, directory));
     return { report: analyze(plan, { ...options, source }), source };
   } catch (error) {
     if (!several || !(error instanceof InputError)) throw error;
     throw new InputError(`with ${nameOf(file)}: ${error.message}`, error.hint);
   }
+}
+
+/** In a monorepo each plan lies in its root module. Plans gathered in one folder may share the working directory's. */
+async function sourceBeside(file: string, plan: unknown): Promise<Source | undefined> {
+  const folder = dirname(file);
+  const isModule = readdirSync(folder).some((name) => /\.(tf|tofu)(\.json)?$/.test(name));
+  return loadSource(plan, isModule && resolve(folder) !== process.cwd() ? folder : undefined);
 }
 
 /** A flag outranks the configuration. */

@@ -1,0 +1,115 @@
+import { readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, it, vi } from "vitest";
+import { KINDS } from "../../src/cli/snapshot/kinds";
+import { CASES, ROOT, analyzed, refusal, run } from "../cli/harness";
+import { EBS, startCluster, type Cluster } from "./harness";
+import { toolsBin } from "./harness/tools";
+
+const SECRET = "hunter2";
+const WORKLOAD = `
+apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: { name: data, annotations: { token: ${SECRET} } }
+spec: { accessModes: [ReadWriteOnce], storageClassName: disk, resources: { requests: { storage: 1Gi } } }
+---
+apiVersion: v1
+kind: Pod
+metadata: { name: db }
+spec:
+  containers: [{ name: db, image: postgres, env: [{ name: PASSWORD, value: ${SECRET} }] }]
+  volumes: [{ name: data, persistentVolumeClaim: { claimName: data } }]
+---
+apiVersion: v1
+kind: ResourceQuota
+metadata: { name: storage }
+spec: { hard: { requests.storage: 100Gi } }
+---
+apiVersion: v1
+kind: LimitRange
+metadata: { name: storage }
+spec: { limits: [{ type: PersistentVolumeClaim, max: { storage: 50Gi } }] }
+`;
+
+let cluster: Cluster;
+let kubeconfig: string;
+
+/** Each account has a context of its name. */
+const ACCOUNTS = { reader: "pvc-preflight-snapshot", partial: "nodes-only", nobody: undefined };
+
+beforeAll(async () => {
+  cluster = await startCluster({
+    nodes: [{ name: "a", zone: "us-east-1a" }],
+    drivers: [EBS],
+    classes: [{ name: "disk", provisioner: EBS, parameters: { type: "gp3", kmsKeyId: SECRET } }],
+    rbac: true,
+  });
+  await cluster.kubectl(["apply", "-f", "-", "-f", join(ROOT, "docs/cluster-role.yaml")], WORKLOAD);
+  await cluster.kubectl(["create", "clusterrole", "nodes-only", "--verb=list", "--resource=nodes"]);
+  const config = JSON.parse(readFileSync(cluster.kubeconfig, "utf8"));
+  for (const [name, role] of Object.entries(ACCOUNTS)) {
+    await cluster.kubectl(["create", "serviceaccount", name]);
+    if (role)
+      await cluster.kubectl([
+        "create",
+        "clusterrolebinding",
+        name,
+        `--clusterrole=${role}`,
+        `--serviceaccount=default:${name}`,
+      ]);
+    config.users.push({ name, user: { token: (await cluster.kubectl(["create", "token", name])).trim() } });
+    config.contexts.push({ name, context: { cluster: config.clusters[0].name, user: name } });
+  }
+  kubeconfig = join(cluster.dir, "accounts");
+  writeFileSync(kubeconfig, JSON.stringify(config), { mode: 0o600 });
+  await cluster.settle();
+  vi.stubEnv("PATH", toolsBin());
+  vi.stubEnv("HOME", cluster.dir);
+});
+
+afterAll(() => {
+  vi.unstubAllEnvs();
+  cluster?.stop();
+});
+
+const as = (account: string) => ["snapshot", "--kubeconfig", kubeconfig, "--context", account];
+
+const analyzedWith = (name: string, stdin: string) =>
+  analyzed([join(CASES, name, "plan.json"), "--cluster", "-"], { stdin });
+
+it("reads every kind with the shipped ClusterRole alone, and keeps no secret", async () => {
+  const { code, stdout, stderr } = await run(as("reader"));
+  expect({ code, stderr }).toEqual({ code: 0, stderr: "" });
+  const { kinds, refused, items } = JSON.parse(stdout);
+  expect({ kinds, refused }).toEqual({ kinds: Object.keys(KINDS), refused: [] });
+  expect([...new Set(items.map(({ kind }) => kind))]).toEqual(kinds);
+  expect(JSON.stringify(await cluster.snapshot())).toContain(SECRET);
+  expect(stdout).not.toContain(SECRET);
+});
+
+it.each(["class-name-typo", "late-claim-done-right", "shrink-destroys-data"])(
+  "gives %s the report that kubectl's own list gives",
+  async (name) => {
+    const list = await cluster.snapshot();
+    list.items.push(...JSON.parse(await cluster.kubectl(["get", "namespaces", "-o", "json"])).items);
+    const { stdout } = await run(as("reader"));
+    expect(await analyzedWith(name, stdout)).toEqual(await analyzedWith(name, JSON.stringify(list)));
+  },
+);
+
+it("records what RBAC refuses, and leaves it open", async () => {
+  const { code, stdout, stderr } = await run(as("partial"));
+  expect(code).toBe(0);
+  expect(stderr).toContain("may not list Namespace, StorageClass");
+  expect(JSON.parse(stdout)).toMatchObject({
+    kinds: ["Node"],
+    refused: Object.keys(KINDS).filter((k) => k !== "Node"),
+  });
+  expect((await analyzedWith("class-name-typo", stdout)).code).toBe(0);
+  expect((await analyzedWith("class-name-typo", (await run(as("reader"))).stdout)).code).toBe(1);
+});
+
+it("writes nothing for an account without rights, or a context that is not there", async () => {
+  expect(await refusal(as("nobody"))).toContain("none of the kinds needed");
+  expect(await refusal(as("typo"))).toMatch(/context.*typo/);
+});
