@@ -1,0 +1,164 @@
+import { PLATFORMS, type ShippedClass } from "../../catalog/platforms";
+import type { NodePool } from "../../model/cloud";
+import { asObject, dig } from "../json";
+import type { PlanEntry } from "../plan-entry";
+import { parseYamlDocuments } from "../yaml";
+import type { AddOn, Cloud, CloudPlan, ClusterFacts, ClusterParts } from "./cloud";
+import { distinct, INSTANCE_TYPE, poolLabels, taintBlocks } from "./pool";
+import { allKnown, lastSegment, Value } from "./value";
+
+const EBS_DRIVER = "ebs.csi.aws.com";
+
+const ADD_ON_DRIVERS = new Map([
+  ["aws-ebs-csi-driver", EBS_DRIVER],
+  ["aws-efs-csi-driver", "efs.csi.aws.com"],
+  ["aws-fsx-csi-driver", "fsx.csi.aws.com"],
+  ["aws-mountpoint-s3-csi-driver", "s3.csi.aws.com"],
+]);
+
+const EBS_DEFAULT_CLASS: ShippedClass = {
+  name: "ebs-csi-default-sc",
+  provisioner: EBS_DRIVER,
+  bindingMode: "WaitForFirstConsumer",
+  isDefault: true,
+  expandable: true,
+};
+
+/** Resources that bring nodes whose zones and labels the plan does not show. */
+const NODE_SOURCES = /^(aws_autoscaling_group|aws_eks_fargate_profile|spotinst_ocean_aws|castai_eks_cluster)$/;
+/** Karpenter finds its subnets by the first tag; an instance joins a cluster by the second. */
+const KARPENTER_TAG = "karpenter.sh/discovery";
+const CLUSTER_TAG = "kubernetes.io/cluster/";
+
+export const AWS: Cloud = {
+  service: {
+    clusterType: "aws_eks_cluster",
+    memberTypes: { aws_eks_node_group: "cluster_name", aws_eks_addon: "cluster_name" },
+    describe,
+  },
+  disks: {
+    aws_ebs_volume: {
+      // `vol-1`, or the in-tree plugin's `aws://eu-west-1a/vol-1`
+      matcher: (disk) => {
+        const id = disk.at("id").text;
+        return (handle) => lastSegment(handle) === id;
+      },
+      zones: (disk) => allKnown([disk.at("availability_zone").text]),
+      finalSnapshot: "final_snapshot",
+    },
+    aws_efs_file_system: { matcher: fileSystemMatcher },
+  },
+};
+
+function describe({ values, members }: ClusterParts, plan: CloudPlan): ClusterFacts {
+  const autoMode = values.mayBeOn("compute_config", 0, "enabled");
+  const ofType = (type: string): PlanEntry[] => members.filter(({ resource }) => resource.type === type);
+  const subnets = new Map(plan.ofType("aws_subnet").map((subnet) => [Value.of(subnet).at("id").text, subnet]));
+  const addOns = ofType("aws_eks_addon").flatMap((addOn) => readAddOn(addOn, plan));
+  // Auto Mode brings no class, but a cluster that also has the EBS add-on can use the `gp2` of any EKS cluster.
+  const gp2 = autoMode && addOns.some(({ driver }) => driver === EBS_DRIVER);
+  return {
+    platform: autoMode ? "eks-auto" : "eks",
+    pools: ofType("aws_eks_node_group").map((group) => readNodeGroup(group, subnets, plan)),
+    autoscales: autoMode || values.at("remote_network_config").items.length > 0 || plan.lasting.some(bringsNodes),
+    addOns: gp2 ? [...addOns, { driver: EBS_DRIVER, classes: PLATFORMS.eks.classes }] : addOns,
+  };
+}
+
+/** Such resources name their cluster only in user data or chart values, so they count for every cluster. */
+function bringsNodes(entry: PlanEntry): boolean {
+  const { type, block } = entry.resource;
+  const tags = Object.keys(asObject(entry.after?.tags));
+  return (
+    NODE_SOURCES.test(type) ||
+    /karpenter/i.test(`${block} ${Value.of(entry).at("chart").text ?? ""}`) ||
+    tags.includes(KARPENTER_TAG) ||
+    (type === "aws_instance" && tags.some((tag) => tag.startsWith(CLUSTER_TAG)))
+  );
+}
+
+type SubnetsById = ReadonlyMap<string | undefined, PlanEntry>;
+
+function readNodeGroup(entry: PlanEntry, subnets: SubnetsById, plan: CloudPlan): NodePool {
+  const group = Value.of(entry);
+  const size = (name: string): number | undefined => group.at("scaling_config", 0, name).number;
+  const instanceTypes = group.at("instance_types").texts;
+  const labels = poolLabels(group.at("labels"), {
+    "eks.amazonaws.com/nodegroup": group.at("node_group_name").text,
+    "eks.amazonaws.com/capacityType": group.at("capacity_type").text,
+    [INSTANCE_TYPE]: instanceTypes?.length === 1 ? instanceTypes[0] : undefined,
+  });
+  return {
+    resource: entry.resource,
+    zones: distinct(subnetZones(entry, subnets, plan)),
+    labels: mayHaveUserData(entry, plan) ? undefined : labels,
+    taints: taintBlocks(group.at("taint")),
+    autoscales: (size("max_size") ?? Infinity) > (size("min_size") ?? 0),
+  };
+}
+
+/** Undefined unless every subnet is in the plan, with its zone. */
+function subnetZones(group: PlanEntry, subnets: SubnetsById, plan: CloudPlan): string[] | undefined {
+  const ids = Value.of(group).at("subnet_ids");
+  const named = ids.items.flatMap(({ text }) => (text ? [subnets.get(text)] : []));
+  const referenced = ids.texts ? [] : plan.referencesOf(group, ["subnet_ids"]);
+  const found = new Set([...named, ...referenced]);
+  if (found.size < ids.items.length) return undefined;
+  return allKnown(
+    [...found].map((subnet) =>
+      subnet?.resource.type === "aws_subnet" ? Value.of(subnet).at("availability_zone").text : undefined,
+    ),
+  );
+}
+
+/** A launch template's user data can give the kubelet any label. */
+function mayHaveUserData(group: PlanEntry, plan: CloudPlan): boolean {
+  const block = Value.of(group).at("launch_template");
+  if (!block.unknown && !block.items.length) return false;
+  const templates = ["id", "name"].flatMap((name) => plan.referencesOf(group, ["launch_template", 0, name]));
+  return (
+    !templates.length ||
+    templates.some((template) => {
+      const userData = Value.of(template).at("user_data");
+      return template.resource.type !== "aws_launch_template" || userData.unknown || userData.text !== undefined;
+    })
+  );
+}
+
+function readAddOn(entry: PlanEntry, plan: CloudPlan): AddOn[] {
+  const name = Value.of(entry).at("addon_name");
+  return [...ADD_ON_DRIVERS]
+    .filter(([addOn]) => name.unknown || addOn === name.text)
+    .map(([, driver]) => ({
+      driver,
+      classes: driver === EBS_DRIVER && addsDefaultClass(entry, plan) ? [EBS_DEFAULT_CLASS] : [],
+    }));
+}
+
+/** Settings that cannot be read may ask for the class, so its absence would be a guess. */
+function addsDefaultClass(addOn: PlanEntry, plan: CloudPlan): boolean {
+  const settings = Value.of(addOn).at("configuration_values");
+  if (settings.computed) return plan.referencesOf(addOn, ["configuration_values"]).length > 0;
+  if (!settings.text?.includes("defaultStorageClass")) return settings.unknown;
+  try {
+    // EKS takes JSON or YAML.
+    return dig(parseYamlDocuments(settings.text), 0, "defaultStorageClass", "enabled") === true;
+  } catch {
+    return true;
+  }
+}
+
+/** `fs-1`, `fs-1:/path:fsap-2`, `efs:fs-1`, a DNS name that holds the id, or the address of a mount target. */
+function fileSystemMatcher(fileSystem: Value, plan: CloudPlan): (handle: string) => boolean {
+  const id = fileSystem.at("id").text;
+  if (!id) return () => false;
+  const addresses = plan
+    .ofType("aws_efs_mount_target")
+    .flatMap(({ before, after }) => [before, after])
+    .filter((target) => target?.file_system_id === id)
+    .map((target) => target?.ip_address);
+  return (handle) => {
+    const host = handle.replace(/^efs:/, "").split(":")[0] ?? "";
+    return addresses.includes(handle) || host.split(".").includes(id);
+  };
+}

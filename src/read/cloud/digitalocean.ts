@@ -1,0 +1,7 @@
+import type { Cloud } from "./cloud";
+
+// A cluster lies in one region without zones, so its pools are not read.
+export const DIGITALOCEAN: Cloud = {
+  service: { clusterType: "digitalocean_kubernetes_cluster", memberTypes: {}, describe: () => ({ platform: "doks" }) },
+  disks: {},
+};

@@ -1,0 +1,48 @@
+import type { CloudCluster, CloudDisk } from "../../model/cloud";
+import { getOrMake } from "../../model/collections";
+import type { PlanEntry, ReferencesOf } from "../plan-entry";
+import { AWS } from "./aws";
+import { AZURE } from "./azure";
+import type { CloudPlan, DiskType } from "./cloud";
+import { readClusters } from "./clusters";
+import { DIGITALOCEAN } from "./digitalocean";
+import { GOOGLE } from "./google";
+import { OPENSTACK } from "./openstack";
+import { Value } from "./value";
+
+const CLOUDS = [AWS, GOOGLE, AZURE, OPENSTACK, DIGITALOCEAN];
+
+/** The managed clusters and the disks among a plan's resources. What the plan does not say is left absent. */
+export function readCloud(
+  entries: readonly PlanEntry[],
+  referencesOf: ReferencesOf,
+): { clusters: CloudCluster[]; disks: CloudDisk[] } {
+  const byType = new Map<string, PlanEntry[]>();
+  for (const entry of entries) getOrMake(byType, entry.resource.type, () => []).push(entry);
+  const plan: CloudPlan = {
+    ofType: (type) => byType.get(type) ?? [],
+    lasting: entries.filter(({ resource }) => resource.action !== "delete"),
+    referencesOf,
+  };
+  return {
+    clusters: CLOUDS.flatMap(({ service }) => (service ? readClusters(service, plan) : [])),
+    disks: CLOUDS.flatMap(({ disks }) => Object.entries(disks)).flatMap(([type, diskType]) =>
+      plan.ofType(type).map((entry) => readDisk(entry, diskType, plan)),
+    ),
+  };
+}
+
+function readDisk(entry: PlanEntry, { matcher, zones, finalSnapshot }: DiskType, plan: CloudPlan): CloudDisk {
+  const { resource, before, after } = entry;
+  const lasts = resource.action !== "delete";
+  // Names are compared and never shown, so a sensitive one may be read.
+  const earlier = new Value(before);
+  return {
+    resource,
+    wasNamedBy: matcher(earlier, plan),
+    isNamedBy: matcher(new Value(lasts ? (after ?? before) : undefined), plan),
+    zones: lasts ? zones?.(Value.of(entry)) : undefined,
+    // The provider deletes by the settings in the state, not by those in the new configuration.
+    backedUp: finalSnapshot !== undefined && earlier.at(finalSnapshot).flag === true,
+  };
+}
