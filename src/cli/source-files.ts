@@ -10,6 +10,9 @@ import { UnusableSource } from "../read/source/unusable";
 import { causeOf, pathFrom } from "./files";
 import { decode } from "./input/text";
 
+/** Roughly, the bytes of WebAssembly that a function runs before it is optimized. Only a large source gets there. */
+const WASM_TIERING_BUDGET = 2e9;
+
 const disk: SourceFiles = {
   resolve(directory, path) {
     let target = resolve(directory, path);
@@ -68,6 +71,8 @@ function requireDirectory(directory: string): void {
 
 async function loadParser(): Promise<ParseHcl> {
   const { loadHclParser } = await import("../read/source/hcl-parser.js");
+  // By default V8 starts optimizing the lexer at once, and the process cannot exit until that ends, some 100 ms later.
+  (await import("node:v8")).setFlagsFromString(`--wasm-tiering-budget=${WASM_TIERING_BUDGET}`);
   return loadHclParser({
     runtime: readFileSync(require.resolve("web-tree-sitter/web-tree-sitter.wasm")),
     grammar: readFileSync(require.resolve("@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm")),

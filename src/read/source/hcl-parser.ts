@@ -25,6 +25,8 @@ const TOP_LEVEL_DEPTH = 2;
 const NO_CHILDREN: readonly Syntax[] = [];
 /** Read from the text, so their insides are not worth copying. */
 const LEAVES = new Set(["identifier", "literal_value", "string_lit", "template_literal", "get_attr", "legacy_index"]);
+/** Often half of a module's text, and the plan records all that matters of them. */
+const UNREAD_BLOCK = /^(variable|output)\b/;
 const DELIMITER = /^(block|object|tuple|quoted_template|template_interpolation)_(start|end)$|^[=,]$/;
 
 export async function loadHclParser({ runtime, grammar }: ParserWasm): Promise<ParseHcl> {
@@ -81,7 +83,8 @@ function firstError(root: Node): number {
 function copy(cursor: TreeCursor, type: string, depth: number, source: SourceText): Syntax {
   if (depth > MAX_DEPTH) throw source.nestingError();
   const { startIndex: start, endIndex: end } = cursor;
-  if (LEAVES.has(type) || !cursor.gotoFirstChild()) return { type, start, end, children: NO_CHILDREN };
+  const unread = depth === TOP_LEVEL_DEPTH && UNREAD_BLOCK.test(source.text.slice(start, end));
+  if (unread || LEAVES.has(type) || !cursor.gotoFirstChild()) return { type, start, end, children: NO_CHILDREN };
   const children: Syntax[] = [];
   do {
     const childType = cursor.nodeType;
