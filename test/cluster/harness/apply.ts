@@ -17,8 +17,9 @@ export interface Applied {
 
 /** Reads `terraform apply -json` until it ends, or until neither it nor the cluster does anything more. */
 export async function followApply(child: ChildProcessWithoutNullStreams, cluster: Cluster): Promise<Applied> {
-  const kill = () => child.kill("SIGKILL");
-  process.on("exit", kill);
+  // The provider's waits outlast one interrupt. After a second, Terraform ends its providers and exits.
+  const cancel = () => child.kill("SIGINT") && child.kill("SIGTERM");
+  process.on("exit", cancel);
   const closed = once(child, "close");
   const stderr = text(child.stderr);
   const waiting = new Set<string>();
@@ -28,7 +29,8 @@ export async function followApply(child: ChildProcessWithoutNullStreams, cluster
   let hung: string[] = [];
 
   createInterface({ input: child.stdout }).on("line", (line) => {
-    const { type, hook, diagnostic } = JSON.parse(line);
+    const { type, hook, diagnostic, "@message": message } = JSON.parse(line);
+    if (message.startsWith("Stopping operation")) cancel();
     if (type === "apply_progress") return;
     lastStep = Date.now();
     if (type === "apply_start") waiting.add(hook.resource.addr);
@@ -47,10 +49,10 @@ export async function followApply(child: ChildProcessWithoutNullStreams, cluster
       if (isStalled()) hung = [...waiting];
     }
   } finally {
-    // An interrupt, unlike a kill, leaves a state that the next plan can use.
+    // The first interrupt makes Terraform save its state, for the next plan.
     child.kill("SIGINT");
     await closed;
-    process.off("exit", kill);
+    process.off("exit", cancel);
   }
 
   const errors = diagnostics

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Api } from "./api";
-import { tool } from "./tools";
+import { GO_SETTINGS, tool } from "./tools";
 
 export interface ControlPlane {
   readonly api: Api;
@@ -25,7 +25,7 @@ export async function startControlPlane({ rbac = false } = {}): Promise<ControlP
   const run = (name: string, flags: Record<string, string | number | boolean>) => {
     const log = openSync(join(dir, `${name}.log`), "w");
     const args = Object.entries(flags).map(([flag, value]) => `--${flag}=${value}`);
-    children.set(name, spawn(tool(name), args, { stdio: ["ignore", log, log] }));
+    children.set(name, spawn(tool(name), args, { env: GO_SETTINGS, stdio: ["ignore", log, log] }));
   };
   const stop = () => {
     process.off("exit", stop);
@@ -95,7 +95,7 @@ export async function startControlPlane({ rbac = false } = {}): Promise<ControlP
   run("kube-controller-manager", {
     ...client,
     controllers: "*,-node-lifecycle-controller,-serviceaccount-token-controller",
-    "pvclaimbinder-sync-period": "3s",
+    "pvclaimbinder-sync-period": "5s",
   });
   await retry(() => api.get("/api/v1/namespaces/default/serviceaccounts/default"));
   return { api, kubeconfig, dir, stop };

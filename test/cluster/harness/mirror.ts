@@ -11,13 +11,18 @@ export class Mirror {
   /** Counts every change. */
   revision = 0;
   /** When anything last changed, the probes apart. */
-  lastActivity = Date.now();
+  private lastChange = Date.now();
   private readonly objects = Object.fromEntries(KINDS.map((kind) => [kind, new Map<string, Json>()]));
   private stopped = false;
   private failure?: unknown;
 
   constructor(private readonly api: Api) {
     for (const kind of KINDS) this.follow(kind).catch((error) => (this.failure = error));
+  }
+
+  /** A namespace that is going counts as activity: its controller pauses for longer than any other. */
+  get lastActivity() {
+    return this.all("Namespace").some(({ metadata }) => metadata.deletionTimestamp) ? Date.now() : this.lastChange;
   }
 
   all(kind: Kind): Json[] {
@@ -43,7 +48,7 @@ export class Mirror {
         if (type === "DELETED") this.objects[kind].delete(keyOf(object));
         else this.objects[kind].set(keyOf(object), object);
         this.revision++;
-        if (!keyOf(object).startsWith(PROBE_NAMESPACE)) this.lastActivity = Date.now();
+        if (!keyOf(object).startsWith(PROBE_NAMESPACE)) this.lastChange = Date.now();
       }
     }
   }

@@ -5,7 +5,7 @@ import { promisify } from "node:util";
 import type { Json } from "./api";
 import { followApply, type Applied } from "./apply";
 import type { Cluster } from "./cluster";
-import { PROVIDER_MIRROR, tool, toolsBin } from "./tools";
+import { GO_SETTINGS, PROVIDER_MIRROR, tool, toolsBin } from "./tools";
 
 export const PROVIDER_VERSIONS = ["2.38.0", "3.1.0"] as const;
 
@@ -37,6 +37,7 @@ export class Terraform {
     // Nothing else is inherited, so that no setting of the user's leads to another cluster.
     this.env = {
       PATH: `${toolsBin()}${delimiter}${process.env.PATH}`,
+      ...GO_SETTINGS,
       HOME: home,
       CHECKPOINT_DISABLE: "1",
       TF_IN_AUTOMATION: "1",

@@ -14,4 +14,7 @@ export function toolsBin(): string {
 
 export const tool = (name: string) => join(toolsBin(), name);
 
+/** These Go programs are short-lived, and collecting garbage less often saves much of their processor time. */
+export const GO_SETTINGS = { GOGC: "400" };
+
 export const PROVIDER_MIRROR = join(TOOLS, "env", "plugins");

@@ -15,7 +15,8 @@ function diskOf({ spec: { source, attacher } }: Json, mirror: Mirror) {
   const volume = source.inlineVolumeSpec ?? mirror.get("PersistentVolume", source.persistentVolumeName)?.spec;
   if (!volume) return undefined;
   const readOnly = volume.csi?.readOnly || volume.accessModes.every((mode: string) => mode === "ReadOnlyMany");
-  const shared = readOnly || DRIVERS[attacher].multiAttaches?.(volume.csi?.volumeAttributes ?? {});
+  const { sharesReadOnly, multiAttaches } = DRIVERS[attacher];
+  const shared = (readOnly && sharesReadOnly) || multiAttaches?.(volume.csi?.volumeAttributes ?? {});
   return { id: `${attacher}/${csiVolumeOf(volume)?.id}`, shared };
 }
 

@@ -30,6 +30,8 @@ export interface Driver {
   readonly attaches?: boolean;
   /** It is no CSI driver, and makes directories on a node. */
   readonly hostPath?: boolean;
+  /** Any number of nodes can attach a disk that none of them writes. */
+  readonly sharesReadOnly?: boolean;
   readonly ignoresSelector?: boolean;
   readonly expands?: boolean;
   /** The in-tree plugin that it replaces, that plugin's volume source, and the source's field for the disk. */
@@ -64,6 +66,7 @@ export const DRIVERS: Record<string, Driver> = {
   },
   [GCE_PD]: {
     topologyKeys: ["topology.gke.io/zone"],
+    sharesReadOnly: true,
     attaches: true,
     expands: true,
     inTree: { plugin: "kubernetes.io/gce-pd", source: "gcePersistentDisk", id: "pdName" },

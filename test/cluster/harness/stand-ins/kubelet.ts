@@ -11,13 +11,14 @@ export const kubelet: StandIn = (surroundings) =>
     if (!node) return [];
     if (pod.metadata.deletionTimestamp) return [api.delete(pod)];
     const phase = nextPhase(pod, node, surroundings);
-    if (!phase) return [];
+    // Like a real kubelet's first report, this makes the attach controller look at the pod again.
+    const startTime = pod.metadata.creationTimestamp;
+    if (!phase) return pod.status.startTime ? [] : [api.patch(pod, { status: { startTime } }, "/status")];
     // The pods after it in this round must see which claims it holds.
     pod.status.phase = phase;
     const status = phase === "Running" ? "True" : "False";
-    const lastTransitionTime = pod.metadata.creationTimestamp;
-    const conditions = ["Ready", "ContainersReady"].map((type) => ({ type, status, lastTransitionTime }));
-    return [api.patch(pod, { status: { phase, conditions } }, "/status")];
+    const conditions = ["Ready", "ContainersReady"].map((type) => ({ type, status, lastTransitionTime: startTime }));
+    return [api.patch(pod, { status: { phase, conditions, startTime } }, "/status")];
   });
 
 function nextPhase(pod: Json, node: Json, surroundings: Surroundings) {
