@@ -15,10 +15,14 @@ export interface Applied {
   readonly failed: readonly string[];
 }
 
-/** Reads `terraform apply -json` until it ends, or until neither it nor the cluster does anything more. */
+/**
+ * Reads `terraform apply -json` until it ends, or until neither it nor the cluster does anything more.
+ * `child` leads a process group of its own.
+ */
 export async function followApply(child: ChildProcessWithoutNullStreams, cluster: Cluster): Promise<Applied> {
-  // The provider's waits outlast one interrupt. After a second, Terraform ends its providers and exits.
-  const cancel = () => child.kill("SIGINT") && child.kill("SIGTERM");
+  const isRunning = () => child.exitCode === null && child.signalCode === null;
+  // A provider's waits ignore an interrupt. This ends the providers; Terraform then saves its state and reports.
+  const cancel = () => isRunning() && process.kill(-Number(child.pid), "SIGTERM");
   process.on("exit", cancel);
   const closed = once(child, "close");
   const stderr = text(child.stderr);
@@ -29,8 +33,7 @@ export async function followApply(child: ChildProcessWithoutNullStreams, cluster
   let hung: string[] = [];
 
   createInterface({ input: child.stdout }).on("line", (line) => {
-    const { type, hook, diagnostic, "@message": message } = JSON.parse(line);
-    if (message.startsWith("Stopping operation")) cancel();
+    const { type, hook, diagnostic } = JSON.parse(line);
     if (type === "apply_progress") return;
     lastStep = Date.now();
     if (type === "apply_start") waiting.add(hook.resource.addr);
@@ -39,7 +42,6 @@ export async function followApply(child: ChildProcessWithoutNullStreams, cluster
     if (diagnostic?.severity === "error") diagnostics.push(diagnostic);
   });
 
-  const isRunning = () => child.exitCode === null && child.signalCode === null;
   const isStalled = () => isRunning() && waiting.size > 0 && Date.now() - lastStep > STUCK_AFTER_MS;
   try {
     while (isRunning() && hung.length === 0) {
@@ -49,8 +51,7 @@ export async function followApply(child: ChildProcessWithoutNullStreams, cluster
       if (isStalled()) hung = [...waiting];
     }
   } finally {
-    // The first interrupt makes Terraform save its state, for the next plan.
-    child.kill("SIGINT");
+    cancel();
     await closed;
     process.off("exit", cancel);
   }

@@ -71,6 +71,6 @@ export class Terraform {
   /** Applies the saved plan. An apply that hangs is interrupted, so the resources need no short timeouts. */
   apply(): Promise<Applied> {
     const args = ["apply", "-json", this.parallelism, "tfplan"];
-    return followApply(spawn(this.program, args, { cwd: this.dir, env: this.env }), this.cluster);
+    return followApply(spawn(this.program, args, { cwd: this.dir, env: this.env, detached: true }), this.cluster);
   }
 }
