@@ -1,0 +1,178 @@
+import type {
+  StatefulSetV1,
+  StatefulSetV1SpecVolumeClaimTemplate,
+} from "@cdktf/provider-kubernetes/lib/stateful-set-v1";
+import { dependable } from "cdktf";
+import { Construct } from "constructs";
+import { AccessMode, BindingMode, VolumeMode } from "./choices";
+import { isKnown, PropChecks } from "./prop-checks";
+import { StatefulSetEditor } from "./stateful-set";
+import { EMPTY_CLASS, reservationLabels, StaticVolumeClaim } from "./static-volume-claim";
+import type { IStorageClass } from "./storage-class";
+import { checkAnnotations, type MetadataProps, withEntries } from "./storage-object";
+import { checkProvisioning, claimSpecOf, readRequest, type RequestProps, type VolumeRequest } from "./volume-request";
+import { definitionOf, readSourceRequest, type VolumeSource } from "./volume-source";
+
+interface CommonProps extends MetadataProps {
+  /** The set that gets the claim template, the mounts and the retention policy. */
+  readonly statefulSet: StatefulSetV1;
+  /** The template's name. Replica N gets the claim `NAME-SET-N`. */
+  readonly name: string;
+  /** Where containers see the file system or, in BLOCK mode, the device. */
+  readonly mountPath: string;
+  /**
+   * The names of the containers and init containers that mount it.
+   * @default - the first container
+   */
+  readonly containers?: readonly string[];
+  /**
+   * With a class, claims are deleted with the set and on scaling down. With sources, `prevent_destroy` is lifted.
+   * @default false - claims outlive the set
+   */
+  readonly disposable?: boolean;
+}
+
+interface ProvisionedProps extends CommonProps, RequestProps {
+  /** Makes a new volume for each replica. */
+  readonly storageClass: IStorageClass;
+  readonly sources?: never;
+}
+
+interface StaticProps<Access extends AccessMode, Mode extends VolumeMode>
+  extends CommonProps, RequestProps<Access, Mode> {
+  /** Existing storage for each replica, in the order of their ordinals. */
+  readonly sources: readonly VolumeSource<Access, Mode>[];
+  readonly storageClass?: never;
+}
+
+export type StatefulVolumesProps<Access extends AccessMode = AccessMode, Mode extends VolumeMode = VolumeMode> =
+  ProvisionedProps | StaticProps<Access, Mode>;
+
+interface Template {
+  readonly request: VolumeRequest;
+  readonly annotations: MetadataProps["annotations"];
+  readonly binding: Pick<StatefulSetV1SpecVolumeClaimTemplate["spec"], "storageClassName" | "selector">;
+}
+
+/** Gives each replica of a StatefulSet a volume of its own. */
+export class StatefulVolumes<
+  Access extends AccessMode = AccessMode,
+  Mode extends VolumeMode = VolumeMode,
+> extends Construct {
+  constructor(scope: Construct, id: string, props: StatefulVolumesProps<Access, Mode>) {
+    super(scope, id);
+    const check = new PropChecks(this.node.path);
+    const { statefulSet, name, labels, mountPath } = props;
+    checkCommonProps(check, props);
+    const { request, annotations, binding } = props.sources ? this.bindSources(check, props) : provision(check, props);
+
+    const editor = new StatefulSetEditor(check, statefulSet);
+    editor.addTemplate({ metadata: { name, labels, annotations }, spec: { ...claimSpecOf(request), ...binding } });
+    // A static volume never binds again once its claim is deleted.
+    editor.setRetention(check.flag("disposable", props.disposable) && !props.sources, props.disposable);
+    editor.addMount(
+      {
+        name,
+        path: mountPath,
+        isDevice: request.volumeMode === VolumeMode.BLOCK,
+        readOnly: request.accessMode === AccessMode.READ_ONLY_MANY,
+      },
+      props.containers,
+    );
+  }
+
+  /** Makes each replica's claim ahead of the set, which then adopts it by name. */
+  private bindSources(check: PropChecks, props: StaticProps<AccessMode, VolumeMode>): Template {
+    const { statefulSet, sources, name, labels, annotations, disposable } = props;
+    const request = readSources(check, props);
+    const prefix = `${name}-${nameOfOnlySet(check, statefulSet)}`;
+    const namespace = statefulSet.metadata.namespaceInput ?? "default";
+    const inherited = statefulSet.dependsOn ?? [];
+    const claims = sources.map(
+      (source, ordinal) =>
+        new StaticVolumeClaim(this, `Replica${ordinal}`, {
+          ...request,
+          name: `${prefix}-${ordinal}`,
+          namespace,
+          source,
+          labels,
+          annotations,
+          disposable,
+          provider: statefulSet.provider,
+          dependsOn: inherited.map((fqn) => ({ fqn })),
+        }),
+    );
+    statefulSet.dependsOn = [...inherited, ...claims.map(dependable)];
+    // The template serves only a replica beyond the last source. That one must wait, not take some other volume.
+    return {
+      request,
+      annotations: withEntries(annotations, EMPTY_CLASS),
+      binding: { selector: { matchLabels: reservationLabels(namespace, prefix) } },
+    };
+  }
+}
+
+function checkCommonProps(check: PropChecks, props: StatefulVolumesProps): void {
+  const type = props.statefulSet?.terraformResourceType;
+  if (type !== "kubernetes_stateful_set_v1")
+    check.refuse("statefulSet", type, "it must be a `StatefulSetV1`", "Pass the resource itself");
+  check.shortName("name", props.name);
+  check.absolutePath("mountPath", props.mountPath);
+  checkAnnotations(check, props.annotations);
+  if (props.volumeMode && !isKnown(props.volumeMode))
+    check.refuse("volumeMode", props.volumeMode, "it decides at synth how to mount", "Pass a member of `VolumeMode`");
+  const { sources, storageClass } = props;
+  const className = storageClass?.name;
+  if (sources && className) check.refuse("storageClass", className, "`sources` is given too", "Remove one of them");
+
+  const nodeName = props.statefulSet.spec.template.spec.nodeNameInput;
+  if (nodeName && storageClass?.bindingMode !== BindingMode.IMMEDIATE)
+    check.refuse(
+      "statefulSet's nodeName",
+      nodeName,
+      "it skips the scheduler, which is what brings a pod and its volume together",
+      "Use a `nodeSelector` on `kubernetes.io/hostname`",
+    );
+}
+
+function provision(check: PropChecks, props: ProvisionedProps): Template {
+  const request = readRequest(check, props);
+  checkProvisioning(check, props.storageClass, request);
+  return { request, annotations: props.annotations, binding: { storageClassName: props.storageClass.name } };
+}
+
+/** The one request that all replicas make. The first source decides its defaults. */
+function readSources(check: PropChecks, props: StaticProps<AccessMode, VolumeMode>): VolumeRequest {
+  const definitions = props.sources.map((source, index) => definitionOf(check, `sources[${index}]`, source));
+  const identities = definitions.map(({ identity }) => identity);
+  identities.forEach((identity, index) => {
+    const first = identities.indexOf(identity);
+    if (first < index)
+      check.refuse(`sources[${index}]`, identity, `so is \`sources[${first}]\``, "Give each replica its own storage");
+  });
+  const { replicasInput } = props.statefulSet.spec;
+  const replicas = isKnown(replicasInput) ? Number(replicasInput ?? 1) : 1;
+  const [first] = definitions;
+  if (!first || replicas > definitions.length)
+    return check.refuse(
+      "sources.length",
+      definitions.length,
+      "each of the set's replicas needs a source",
+      `Give at least ${Math.max(replicas, 1)}`,
+    );
+  return readSourceRequest(check, first, props);
+}
+
+function nameOfOnlySet(check: PropChecks, { metadata, count, forEach }: StatefulSetV1): string {
+  if (count !== undefined || forEach)
+    check.refuse(
+      "statefulSet",
+      forEach ? "repeated by forEach" : "repeated by count",
+      "`sources` can serve only one set",
+      "Make each set in a loop of your own",
+    );
+  return (
+    metadata.nameInput ??
+    check.refuse("statefulSet's name", undefined, "the claims are named after the set", "Set `metadata.name`")
+  );
+}

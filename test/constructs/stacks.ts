@@ -1,0 +1,216 @@
+// Stacks that are both synthesized in the unit tests and planned by the real Terraform in the cluster suite.
+import { DeploymentV1 } from "@cdktf/provider-kubernetes/lib/deployment-v1";
+import { NamespaceV1 } from "@cdktf/provider-kubernetes/lib/namespace-v1";
+import { PersistentVolumeClaimV1 } from "@cdktf/provider-kubernetes/lib/persistent-volume-claim-v1";
+import { PodV1 } from "@cdktf/provider-kubernetes/lib/pod-v1";
+import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider";
+import { StatefulSetV1 } from "@cdktf/provider-kubernetes/lib/stateful-set-v1";
+import { StorageClassV1 } from "@cdktf/provider-kubernetes/lib/storage-class-v1";
+import {
+  DataResource,
+  TerraformCount,
+  TerraformIterator,
+  TerraformLocal,
+  TerraformStack,
+  TerraformVariable,
+  Testing,
+  Token,
+  type App,
+} from "cdktf";
+import {
+  AccessMode,
+  DiskDriver,
+  DynamicVolumeClaim,
+  Size,
+  StatefulVolumes,
+  StaticVolumeClaim,
+  StorageClass,
+  VolumeMode,
+  VolumeSource,
+  ZonalStorageClass,
+  type IVolumeClaim,
+} from "../../constructs";
+
+export function newStack(id = "stack", app: App = Testing.app()) {
+  const stack = new TerraformStack(app, id);
+  new KubernetesProvider(stack, "Kubernetes");
+  return stack;
+}
+
+export const variable = (stack, id: string, type: string, fallback?: unknown) =>
+  new TerraformVariable(stack, id, { type, default: fallback });
+
+const container = { name: "main", image: "nginx:1.27" };
+
+export function addStatefulSet(stack, { name = "db", namespace = undefined, replicas = "2", pod = {}, ...rest } = {}) {
+  return new StatefulSetV1(stack, "Set", {
+    metadata: { name, namespace },
+    spec: {
+      serviceName: "db",
+      replicas,
+      selector: { matchLabels: { app: "db" } },
+      template: { metadata: { labels: { app: "db" } }, spec: { container: [container], ...pod } },
+    },
+    ...rest,
+  });
+}
+
+export function addDeployment(stack, name: string, claim: IVolumeClaim, { block = false, pod = {} } = {}) {
+  const use = block ? { volumeDevice: [claim.device("/dev/data")] } : { volumeMount: [claim.mount("/data")] };
+  return new DeploymentV1(stack, `${name}-app`, {
+    metadata: { name, namespace: claim.namespace },
+    spec: {
+      strategy: claim.strategy,
+      selector: { matchLabels: { app: name } },
+      template: {
+        metadata: { labels: { app: name } },
+        spec: { container: [{ ...container, ...use }], volume: [claim.volume], ...pod },
+      },
+    },
+  });
+}
+
+export function addPod(stack, id: string, claimName: string, spec = {}) {
+  return new PodV1(stack, id, {
+    metadata: { name: id.toLowerCase() },
+    spec: {
+      container: [{ ...container, volumeMount: [{ name: "data", mountPath: "/data" }] }],
+      volume: [{ name: "data", persistentVolumeClaim: { claimName } }],
+      ...spec,
+    },
+  });
+}
+
+export function addPlainClaim(stack, id: string, { name = id.toLowerCase(), spec = {}, ...rest } = {}) {
+  return new PersistentVolumeClaimV1(stack, id, {
+    metadata: { name },
+    spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1Gi" } }, ...spec },
+    ...rest,
+  });
+}
+
+export function addPlainClass(stack, id: string, rest = {}) {
+  return new StorageClassV1(stack, id, {
+    metadata: { name: id.toLowerCase() },
+    storageProvisioner: "ebs.csi.aws.com",
+    volumeBindingMode: "WaitForFirstConsumer",
+    ...rest,
+  });
+}
+
+/** Every construct, with a token in every prop that can hold one. All of it is disposable. */
+export function tokenStack(app?: App) {
+  const stack = newStack("tokens", app);
+  const text = (id: string, value: string) => variable(stack, id, "string", value).stringValue;
+  const list = (id: string, value: string[]) => variable(stack, id, "list(string)", value).listValue;
+  const map = (id: string, value: object) => Token.asStringMap(variable(stack, id, "map(string)", value).value);
+  const namespace = new NamespaceV1(stack, "Namespace", { metadata: { name: text("space", "tokens") } }).metadata.name;
+  const common = { labels: map("labels", { team: "a" }), annotations: map("notes", { a: "b" }), disposable: true };
+  const size = Size.gibibytes(variable(stack, "gibibytes", "number", 1024).numberValue);
+
+  const ebs = new ZonalStorageClass(stack, "Ebs", {
+    ...common,
+    name: text("class", "token-ebs"),
+    driver: DiskDriver.AWS_EBS,
+    zones: list("zones", ["eu-west-1a"]),
+    parameters: map("parameters", { type: "gp3" }),
+  });
+  new ZonalStorageClass(stack, "SameZones", {
+    name: "token-same-zones",
+    driver: DiskDriver.OPENSTACK_CINDER,
+    zones: list("compute_zones", ["nova"]),
+    volumeZones: list("volume_zones", ["nova"]),
+  });
+  const cinder = new ZonalStorageClass(stack, "Cinder", {
+    ...common,
+    name: "token-cinder",
+    driver: DiskDriver.OPENSTACK_CINDER,
+    zones: [text("zone", "Zone1")],
+    volumeZones: list("other_zones", ["nova"]),
+    ignoreVolumeAz: true,
+  });
+  const shares = addPlainClass(stack, "Shares", {
+    storageProvisioner: "nfs.csi.k8s.io",
+    volumeBindingMode: text("binding", "Immediate"),
+  });
+
+  const claim = { ...common, namespace, size };
+  const raw = new DynamicVolumeClaim(stack, "Raw", {
+    ...claim,
+    name: text("raw", "raw"),
+    storageClass: ebs,
+    volumeMode: VolumeMode.BLOCK,
+    accessMode: text("access", "ReadWriteOncePod") as AccessMode,
+  });
+  addDeployment(stack, "raw", raw, { block: true });
+  addDeployment(stack, "far", new DynamicVolumeClaim(stack, "Far", { ...claim, name: "far", storageClass: cinder }));
+  new DynamicVolumeClaim(stack, "Unused", {
+    ...claim,
+    name: "unused",
+    storageClass: StorageClass.fromResource(shares),
+  });
+
+  const share = new StaticVolumeClaim(stack, "Share", {
+    ...claim,
+    name: text("share", "share"),
+    source: VolumeSource.csi({
+      driver: text("driver", "nfs.csi.k8s.io"),
+      volumeHandle: text("handle", "share"),
+      attributes: map("attributes", { server: "nfs.example.com" }),
+      mountOptions: list("options", ["hard"]),
+    }),
+    accessMode: AccessMode.READ_ONLY_MANY,
+    asManifest: true,
+  });
+  addDeployment(stack, "share", share, { pod: { nodeSelector: share.pinTo(text("node", "worker-1")) } });
+
+  const unknownUntilApply = new DataResource(stack, "Disk", {}).id;
+  const statefulSet = addStatefulSet(stack, { name: text("set", "db"), namespace, replicas: text("replicas", "2") });
+  new StatefulVolumes(stack, "Data", {
+    ...common,
+    statefulSet,
+    name: text("template", "data"),
+    mountPath: text("path", "/data"),
+    size: Size.parse(text("quantity", "5Gi")),
+    sources: [
+      VolumeSource.local({ hostname: text("home", "worker-2"), path: text("directory", "/mnt/db") }),
+      VolumeSource.disk({ driver: DiskDriver.AWS_EBS, id: unknownUntilApply, zone: text("disk_zone", "eu-west-1b") }),
+    ],
+  });
+  return stack;
+}
+
+/** Plain provider resources with one mistake each, written with the features that synth must see through. */
+export function mistakenStack(app?: App) {
+  const stack = newStack("mistakes", app);
+  const late = new TerraformLocal(stack, "late", addPlainClass(stack, "Late").metadata.name).asString;
+  const unwaited = { waitUntilBound: false, spec: { storageClassName: late } };
+
+  const deadlocked = addPlainClaim(stack, "Deadlocked", { spec: { storageClassName: late } });
+  addPod(stack, "Waiter", deadlocked.metadata.name);
+
+  const pinned = addPlainClaim(stack, "Pinned", unwaited);
+  addPod(stack, "Bypasser", pinned.metadata.name, { nodeName: "worker-1" });
+
+  addPlainClaim(stack, "Classless", { spec: { storageClassName: "", selector: { matchLabels: { disk: "a" } } } });
+
+  const count = TerraformCount.of(2);
+  addPlainClaim(stack, "Shared", {
+    count,
+    name: `shared-${Token.asString(count.index)}`,
+    spec: { storageClassName: late, accessModes: ["ReadWriteMany"] },
+    waitUntilBound: false,
+  });
+
+  const names = TerraformIterator.fromList(["logs", "cache"]);
+  const each = addPlainClaim(stack, "Each", { ...unwaited, forEach: names, name: names.value });
+  new PodV1(stack, "Reader", {
+    dependsOn: [each],
+    metadata: { name: "reader" },
+    spec: {
+      container: [{ ...container, volumeMount: ["logs", "cache"].map((name) => ({ name, mountPath: `/${name}` })) }],
+      volume: names.dynamic({ name: names.value, persistent_volume_claim: { claim_name: names.value } }),
+    },
+  });
+  return stack;
+}
