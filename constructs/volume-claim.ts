@@ -47,6 +47,7 @@ export abstract class VolumeClaim extends Construct implements IVolumeClaim {
   protected abstract readonly resource: TerraformResource;
   protected abstract readonly request: VolumeRequest;
   private readonly podVolumeName: string;
+  private nameToken?: string;
 
   protected constructor(scope: Construct, id: string, props: ClaimProps) {
     super(scope, id);
@@ -59,9 +60,11 @@ export abstract class VolumeClaim extends Construct implements IVolumeClaim {
     checkAnnotations(check, props.annotations);
   }
 
+  // Made on first use, so that until then the resource can still be given another logical ID.
   get name(): string {
     const isManifest = this.resource.terraformResourceType === "kubernetes_manifest";
-    return this.resource.getStringAttribute(isManifest ? "manifest.metadata.name" : "metadata[0].name");
+    const attribute = isManifest ? "manifest.metadata.name" : "metadata[0].name";
+    return (this.nameToken ??= this.resource.getStringAttribute(attribute));
   }
 
   get fqn(): string {
