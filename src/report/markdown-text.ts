@@ -43,5 +43,5 @@ function fenceFor(text: string, shortest: number): string {
 }
 
 function clip(text: string): string {
-  return shorten(terminalText(text), MAX_LENGTH);
+  return shorten(terminalText(shorten(text, MAX_LENGTH)), MAX_LENGTH);
 }

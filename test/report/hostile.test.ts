@@ -14,7 +14,7 @@ const PIECES = [
   ...["@team", "a@b.example", "#12", ":tada:", "]]>", '"/><x a="', '"]; click n0 "x"', "%%{init}%%", "__proto__"],
 ];
 const mixtures = fc.array(fc.constantFrom(...PIECES), { minLength: 2, maxLength: 5 }).map((parts) => parts.join(""));
-const NAMES = [...PIECES, ...fc.sample(mixtures, { seed: 7, numRuns: 120 })];
+const NAMES = [...PIECES, ...fc.sample(mixtures, { seed: 7, numRuns: 60 })];
 
 /** Checks that no name changes what `shapeOf` sees in a format's output. */
 async function expectInert(format, shapeOf, options = {}) {

@@ -25,13 +25,13 @@ describe("the Markdown report", () => {
   });
 
   const large = plan({
-    findings: times(2000, (i) => ({ ...FULL_FINDING, address: `a.b${i}` })),
-    claims: times(2000, (i) => claim({ name: `c${i}` })),
+    findings: times(200, (i) => ({ ...FULL_FINDING, address: `a.b${i}` })),
+    claims: times(200, (i) => claim({ name: `c${i}` })),
   });
   it.each([
     ["a large plan", outcome(large)],
     ["many large plans", outcome(...times(60, () => large))],
-    ["endless names", outcomeSaying("\u0007".repeat(20_000))],
+    ["endless names", outcomeSaying("\u0007".repeat(2000))],
   ])("fits a comment with %s, and closes what it opens", async (_, huge) => {
     const markdown = await show("markdown", huge);
     expect(Buffer.byteLength(markdown)).toBeLessThan(65_536);

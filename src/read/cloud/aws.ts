@@ -44,7 +44,7 @@ export const AWS: Cloud = {
         return (handle) => lastSegment(handle) === id;
       },
       zones: (disk) => allKnown([disk.at("availability_zone").text]),
-      finalSnapshot: "final_snapshot",
+      survives: (disk) => disk.at("final_snapshot").flag === true,
     },
     aws_efs_file_system: { matcher: fileSystemMatcher },
   },

@@ -51,6 +51,6 @@ export interface DiskType {
   /** Recognises the handles that name a disk with these values. */
   readonly matcher: (disk: Value, plan: CloudPlan) => (handle: string) => boolean;
   readonly zones?: (disk: Value) => readonly string[] | undefined;
-  /** The attribute that makes the provider take a snapshot before it deletes the disk. */
-  readonly finalSnapshot?: string;
+  /** Whether the provider keeps the data when Terraform deletes a disk with these values. */
+  readonly survives?: (disk: Value) => boolean;
 }

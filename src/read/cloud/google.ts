@@ -34,7 +34,7 @@ export const GOOGLE: Cloud = {
   disks: {
     google_compute_disk: persistentDisk("zone", (disk) => allKnown([disk.at("zone").text])),
     google_compute_region_disk: persistentDisk("region", (disk) => disk.at("replica_zones").texts),
-    google_filestore_instance: { matcher: filestoreMatcher },
+    google_filestore_instance: { matcher: filestoreMatcher, survives: isAbandoned },
   },
 };
 
@@ -134,7 +134,7 @@ function persistentDisk(scope: "zone" | "region", zones: (disk: Value) => string
       };
     },
     zones: (disk) => distinct(zones(disk)?.map(lastSegment)),
-    finalSnapshot: "create_snapshot_before_destroy",
+    survives: (disk) => disk.at("create_snapshot_before_destroy").flag === true || isAbandoned(disk),
   };
 }
 
@@ -148,6 +148,10 @@ function filestoreMatcher(instance: Value): (handle: string) => boolean {
     if (mode !== "modeInstance") return addresses.includes(handle);
     return name !== undefined && handleName === name && agrees(handleLocation, location);
   };
+}
+
+function isAbandoned(disk: Value): boolean {
+  return disk.at("deletion_policy").text === "ABANDON";
 }
 
 /** The driver looks up what a handle leaves `UNSPECIFIED`. */

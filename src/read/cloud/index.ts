@@ -32,7 +32,7 @@ export function readCloud(
   };
 }
 
-function readDisk(entry: PlanEntry, { matcher, zones, finalSnapshot }: DiskType, plan: CloudPlan): CloudDisk {
+function readDisk(entry: PlanEntry, { matcher, zones, survives }: DiskType, plan: CloudPlan): CloudDisk {
   const { resource, before, after } = entry;
   const lasts = resource.action !== "delete";
   // Names are compared and never shown, so a sensitive one may be read.
@@ -43,6 +43,6 @@ function readDisk(entry: PlanEntry, { matcher, zones, finalSnapshot }: DiskType,
     isNamedBy: matcher(new Value(lasts ? (after ?? before) : undefined), plan),
     zones: lasts ? zones?.(Value.of(entry)) : undefined,
     // The provider deletes by the settings in the state, not by those in the new configuration.
-    backedUp: finalSnapshot !== undefined && earlier.at(finalSnapshot).flag === true,
+    backedUp: survives?.(earlier) ?? false,
   };
 }
