@@ -4,7 +4,7 @@ import { asObject, dig } from "../json";
 import type { PlanEntry } from "../plan-entry";
 import { parseYamlDocuments } from "../yaml";
 import type { AddOn, Cloud, CloudPlan, ClusterFacts, ClusterParts } from "./cloud";
-import { distinct, INSTANCE_TYPE, poolLabels, taintBlocks } from "./pool";
+import { zoneList, INSTANCE_TYPE, poolLabels, taintBlocks } from "./pool";
 import { allKnown, lastSegment, Value } from "./value";
 
 const EBS_DRIVER = "ebs.csi.aws.com";
@@ -90,7 +90,7 @@ function readNodeGroup(entry: PlanEntry, subnets: SubnetsById, plan: CloudPlan):
   });
   return {
     resource: entry.resource,
-    zones: distinct(subnetZones(entry, subnets, plan)),
+    zones: zoneList(subnetZones(entry, subnets, plan)),
     labels: mayHaveUserData(entry, plan) ? undefined : labels,
     taints: taintBlocks(group.at("taint")),
     autoscales: (size("max_size") ?? Infinity) > (size("min_size") ?? 0),
@@ -131,6 +131,7 @@ function readAddOn(entry: PlanEntry, plan: CloudPlan): AddOn[] {
     .filter(([addOn]) => name.unknown || addOn === name.text)
     .map(([, driver]) => ({
       driver,
+      resource: entry.resource,
       classes: driver === EBS_DRIVER && addsDefaultClass(entry, plan) ? [EBS_DEFAULT_CLASS] : [],
     }));
 }

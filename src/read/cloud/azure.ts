@@ -3,7 +3,7 @@ import type { NodePool } from "../../model/cloud";
 import type { Taint } from "../../model/objects";
 import type { Resource } from "../../model/resource";
 import type { AddOn, Cloud, ClusterFacts, ClusterParts } from "./cloud";
-import { distinct, INSTANCE_TYPE, OS, poolLabels } from "./pool";
+import { zoneList, INSTANCE_TYPE, OS, poolLabels } from "./pool";
 import { allKnown, Value } from "./value";
 
 const PRIORITY = "kubernetes.azure.com/scalesetpriority";
@@ -95,7 +95,7 @@ function parseTaint(text = ""): Taint[] {
 /** Zone `1` of `West Europe` is labelled `westeurope-1`. */
 function zoneLabels(location: Value, zones: readonly string[] | undefined): string[] | undefined {
   const region = location.text?.replaceAll(" ", "").toLowerCase();
-  return region ? distinct(zones?.map((zone) => `${region}-${zone}`)) : undefined;
+  return region ? zoneList(zones?.map((zone) => `${region}-${zone}`)) : undefined;
 }
 
 /** The disk's resource id, in any case. Of a new disk's id, only the subscription is not known yet. */

@@ -1,5 +1,6 @@
 import type { PlatformName, ShippedClass } from "../../catalog/platforms";
 import type { NodePool } from "../../model/cloud";
+import type { Resource } from "../../model/resource";
 import type { PlanEntry, ReferencesOf } from "../plan-entry";
 import type { Value } from "./value";
 
@@ -45,6 +46,8 @@ export interface ClusterFacts {
 export interface AddOn {
   readonly driver: string;
   readonly classes?: readonly ShippedClass[];
+  /** What turns it on, if not a setting of the cluster. */
+  readonly resource?: Resource;
 }
 
 export interface DiskType {

@@ -1,5 +1,6 @@
 import { toStorageClass } from "../../catalog/platforms";
 import type { CloudCluster } from "../../model/cloud";
+import { distinct } from "../../model/collections";
 import type { PlanEntry } from "../plan-entry";
 import type { CloudPlan, ClusterService } from "./cloud";
 import { lastSegment, Value } from "./value";
@@ -20,9 +21,11 @@ export function readClusters(service: ClusterService, plan: CloudPlan): CloudClu
       platform,
       pools: cluster?.resource.action === "delete" ? [] : pools,
       autoscales,
-      addedDrivers: [...new Set(addOns.map(({ driver }) => driver))],
+      addedDrivers: distinct(addOns.map(({ driver }) => driver)),
       removedDrivers,
-      addedClasses: [...new Set(addOns.flatMap(({ classes = [] }) => classes))].map(toStorageClass),
+      addedClasses: addOns.flatMap(({ classes = [], resource = cluster?.resource }) =>
+        classes.map((shipped) => ({ ...toStorageClass(shipped), resource })),
+      ),
     };
   });
 }

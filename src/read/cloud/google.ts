@@ -3,7 +3,7 @@ import type { NodePool } from "../../model/cloud";
 import type { Path } from "../../model/resource";
 import type { PlanEntry } from "../plan-entry";
 import type { AddOn, Cloud, CloudPlan, ClusterFacts, ClusterParts, DiskType } from "./cloud";
-import { distinct, INSTANCE_TYPE, poolLabels, taintBlocks } from "./pool";
+import { zoneList, INSTANCE_TYPE, poolLabels, taintBlocks } from "./pool";
 import { allKnown, lastSegment, Value } from "./value";
 
 const POOL_TYPE = "google_container_node_pool";
@@ -60,7 +60,7 @@ function describe({ cluster, values, members }: ClusterParts, plan: CloudPlan): 
 function clusterZones(cluster: PlanEntry, plan: CloudPlan): string[] | undefined {
   const location = Value.of(cluster).at("location").text;
   const listed = nodeLocations(cluster, [], plan);
-  return location && listed ? distinct(ZONE_NAME.test(location) ? [location, ...listed] : listed) : undefined;
+  return location && listed ? zoneList(ZONE_NAME.test(location) ? [location, ...listed] : listed) : undefined;
 }
 
 /** The attribute is computed, so it is unknown when left out too. Only a reference shows that it was set. */
@@ -94,7 +94,7 @@ function readPool(
 ): NodePool | undefined {
   const pool = Value.of(entry).at(...block);
   const listed = nodeLocations(entry, block, plan);
-  return describePool(entry, pool, pool.at("name").text, listed && (distinct(listed) ?? inherited));
+  return describePool(entry, pool, pool.at("name").text, listed && (zoneList(listed) ?? inherited));
 }
 
 function describePool(
@@ -133,7 +133,7 @@ function persistentDisk(scope: "zone" | "region", zones: (disk: Value) => string
         return parts ? parts[3] === name && agrees(parts[1], project) && agrees(parts[2], location) : handle === name;
       };
     },
-    zones: (disk) => distinct(zones(disk)?.map(lastSegment)),
+    zones: (disk) => zoneList(zones(disk)?.map(lastSegment)),
     survives: (disk) => disk.at("create_snapshot_before_destroy").flag === true || isAbandoned(disk),
   };
 }

@@ -1,3 +1,4 @@
+import { distinct } from "../../model/collections";
 import type { Labels } from "../../model/labels";
 import type { Taint } from "../../model/objects";
 import type { Value } from "./value";
@@ -28,6 +29,7 @@ export function taintBlocks(blocks: Value): Taint[] {
   });
 }
 
-export function distinct(zones: readonly string[] | undefined): string[] | undefined {
-  return zones?.length ? [...new Set(zones)].sort() : undefined;
+/** An empty list of zones says nothing of where nodes are. */
+export function zoneList(zones: readonly string[] | undefined): string[] | undefined {
+  return zones?.length ? distinct(zones).sort() : undefined;
 }

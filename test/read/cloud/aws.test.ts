@@ -110,7 +110,7 @@ describe("an EKS cluster", () => {
     ["broken settings", '{"defaultStorageClass":', true],
   ])("reads the default class from %s", (_, settings, added) => {
     expect(clusterOf(cluster, addOn({ configuration_values: settings })).addedClasses).toMatchObject(
-      added ? [{ name: "ebs-csi-default-sc", isDefault: true }] : [],
+      added ? [{ name: "ebs-csi-default-sc", isDefault: true, resource: { type: "aws_eks_addon" } }] : [],
     );
   });
 });
