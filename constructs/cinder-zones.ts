@@ -1,5 +1,5 @@
 import { Fn, Op, type Precondition, Token } from "cdktf";
-import { isKnown, type PropChecks } from "./prop-checks";
+import { asList, isKnown, type PropChecks } from "./prop-checks";
 
 export interface CinderZones {
   readonly zones: readonly string[];
@@ -20,8 +20,8 @@ const WAY_OUT =
 
 /** Where Cinder must make volumes so that nodes in the compute zones can mount them. */
 export function placeCinderVolumes(check: PropChecks, props: CinderZones): CinderPlacement {
-  const { zones, volumeZones } = props;
-  check.zones("volumeZones", volumeZones);
+  check.zones("volumeZones", props.volumeZones);
+  const [zones, volumeZones] = [asList(props.zones), asList(props.volumeZones)];
   const known = isKnown(zones) && isKnown(volumeZones);
   const lacking = zones.filter((zone) => !volumeZones.includes(zone));
   if (check.flag("ignoreVolumeAz", props.ignoreVolumeAz))
@@ -30,7 +30,7 @@ export function placeCinderVolumes(check: PropChecks, props: CinderZones): Cinde
   if (known)
     check.refuse("volumeZones", volumeZones, `it lacks the compute zone ${lacking.join(", ")}: ${PROBLEM}`, WAY_OUT);
   // Not `== 0`: CDKTF writes a zero operand as `undefined`.
-  const condition = Op.lt(Fn.lengthOf(Fn.setsubtract([...zones], [...volumeZones])), 1);
+  const condition = Op.lt(Fn.lengthOf(Fn.setsubtract(zones, volumeZones)), 1);
   return {
     precondition: {
       condition: Token.asString(condition),

@@ -1,7 +1,7 @@
 import { configuredDriver, type Driver } from "../src/catalog/driver";
 import { findDriver } from "../src/catalog/drivers";
 import { DiskDriver } from "./choices";
-import { isKnown, type PropChecks } from "./prop-checks";
+import { asList, isKnown, type PropChecks } from "./prop-checks";
 import type { TextMap } from "./storage-object";
 
 /** The catalog's driver as these parameters configure it. Absent when the catalog lacks it, or a token hides it. */
@@ -36,7 +36,7 @@ export function checkParameters(check: PropChecks, driver: Driver, parameters: T
 
 /** Azure's own resources call a zone `1`, but no node is labelled so. */
 export function checkZoneSpelling(check: PropChecks, prop: string, driver: string, zones: readonly string[]): void {
-  const bare = driver === DiskDriver.AZURE_DISK ? zones.find((zone) => /^\d+$/.test(zone)) : undefined;
+  const bare = driver === DiskDriver.AZURE_DISK ? asList(zones).find((zone) => /^\d+$/.test(zone)) : undefined;
   if (bare)
     check.refuse(prop, bare, "Azure labels nodes with the region in front", `Write it like "westeurope-${bare}"`);
 }

@@ -10,6 +10,11 @@ export function isKnown(value: unknown): boolean {
   return !Array.isArray(value) || value.every(isKnown);
 }
 
+/** A list as the provider's bindings take it. A token that was typed `any`, such as `variable.value`, is no array yet. */
+export function asList(list: readonly string[]): string[] {
+  return Array.isArray(list) ? [...list] : Token.asList(list);
+}
+
 /** Checks the props of one construct or factory. Each check lets a token pass. */
 export class PropChecks {
   /** @param owner A construct's path, or a factory's name. */
@@ -20,7 +25,7 @@ export class PropChecks {
   }
 
   text(prop: string, value: string): void {
-    if (typeof value !== "string" || value.trim() === "")
+    if (isKnown(value) && (typeof value !== "string" || value.trim() === ""))
       this.refuse(prop, value, "it is required", "Give it a value that is not empty");
   }
 

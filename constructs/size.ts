@@ -36,7 +36,7 @@ export class Size {
   }
 
   private static checked(text: string, refuse: (problem: string, wayOut: string) => never): Size {
-    if (!isKnown(text)) return new Size(text);
+    if (!isKnown(text)) return new Size(Token.asString(text));
     const parsed = parseQuantity(text) ?? refuse("Kubernetes has no such quantity", 'Write it like "500Mi" or "10Gi"');
     if (parsed.nanos <= 0n || parsed.nanos >= TOO_LARGE)
       refuse("Kubernetes takes only sizes above zero and below 8Ei", "Give the volume's real size");

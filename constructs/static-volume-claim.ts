@@ -5,7 +5,7 @@ import type { TerraformResource } from "cdktf";
 import type { Construct } from "constructs";
 import { CLASS_ANNOTATION } from "../src/model/objects";
 import { AccessMode, type VolumeMode } from "./choices";
-import { isKnown, PropChecks } from "./prop-checks";
+import { asList, isKnown, PropChecks } from "./prop-checks";
 import { metadataOf, protectedMetaArgumentsOf, type TextMap, withEntries } from "./storage-object";
 import { type ClaimProps, VolumeClaim } from "./volume-claim";
 import { type ClaimSpec, claimSpecOf, type RequestProps, type VolumeRequest } from "./volume-request";
@@ -87,10 +87,12 @@ export class StaticVolumeClaim<
           // Plain values, not references: the claim waits to be bound, so the volume must come first.
           claimRef: { namespace: this.namespace, name: props.name },
           persistentVolumeSource: readOnlyCsi ? { csi: { ...readOnlyCsi, readOnly: true } } : source,
-          mountOptions: mountOptions && [...mountOptions],
+          mountOptions: mountOptions && asList(mountOptions),
           nodeAffinity: nodes && {
             required: {
-              nodeSelectorTerm: [{ matchExpressions: [{ key: nodes.key, operator: "In", values: [...nodes.values] }] }],
+              nodeSelectorTerm: [
+                { matchExpressions: [{ key: nodes.key, operator: "In", values: asList(nodes.values) }] },
+              ],
             },
           },
         },

@@ -45,7 +45,7 @@ export function claimSpecOf({ size, accessMode, volumeMode }: VolumeRequest): Cl
 
 /** Refuses a request for which the class would never make a volume. */
 export function checkProvisioning(check: PropChecks, storageClass: IStorageClass, request: VolumeRequest): void {
-  if (typeof storageClass?.name !== "string" || !storageClass.name || !storageClass.bindingMode)
+  if (!storageClass?.name || !storageClass.bindingMode)
     check.refuse(
       "storageClass",
       typeof storageClass === "object" ? storageClass?.name : storageClass,

@@ -5,7 +5,7 @@ import type { Driver } from "../src/catalog/driver";
 import { BindingMode, DiskDriver } from "./choices";
 import { type CinderPlacement, placeCinderVolumes } from "./cinder-zones";
 import { checkParameters, checkZoneSpelling, diskDriver, driverFor } from "./drivers";
-import { PropChecks } from "./prop-checks";
+import { asList, PropChecks } from "./prop-checks";
 import type { IStorageClass } from "./storage-class";
 import { metaArgumentsOf, metadataOf, type StorageObjectProps, type TextMap, withEntries } from "./storage-object";
 
@@ -73,7 +73,7 @@ export class ZonalStorageClass extends Construct implements IStorageClass, ITerr
       volumeBindingMode: this.bindingMode,
       reclaimPolicy: check.flag("disposable", props.disposable) ? "Delete" : "Retain",
       allowVolumeExpansion: driver.expands !== false,
-      allowedTopologies: { matchLabelExpressions: [{ key: driver.topologyKey, values: [...props.zones] }] },
+      allowedTopologies: { matchLabelExpressions: [{ key: driver.topologyKey, values: asList(props.zones) }] },
     });
   }
 

@@ -317,6 +317,10 @@ describe("tokens", () => {
     expect(json).not.toMatch(/TfToken|e\+\d{3}/);
     expect(json).toContain("${var.gibibytes}Gi");
   });
+
+  test("give the same when they are typed `any`", () => {
+    expect(Testing.synth(tokenStack(undefined, { typed: false }))).toBe(Testing.synth(tokenStack()));
+  });
 });
 
 // A changed address replaces a resource, and with it the data of everyone who upgrades. Never edit these.

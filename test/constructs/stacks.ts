@@ -99,11 +99,15 @@ export function addPlainClass(stack, id: string, rest = {}) {
 }
 
 /** Every construct, with a token in every prop that can hold one. All of it is disposable. */
-export function tokenStack(app?: App) {
+export function tokenStack(app?: App, { typed = true } = {}) {
   const stack = newStack("tokens", app);
-  const text = (id: string, value: string) => variable(stack, id, "string", value).stringValue;
-  const list = (id: string, value: string[]) => variable(stack, id, "list(string)", value).listValue;
-  const map = (id: string, value: object) => Token.asStringMap(variable(stack, id, "map(string)", value).value);
+  const text = (id: string, value: string) => variable(stack, id, "string", value)[typed ? "stringValue" : "value"];
+  const list = (id: string, value: string[]) =>
+    variable(stack, id, "list(string)", value)[typed ? "listValue" : "value"];
+  const map = (id: string, value: object) => {
+    const token = variable(stack, id, "map(string)", value).value;
+    return typed ? Token.asStringMap(token) : token;
+  };
   const namespace = new NamespaceV1(stack, "Namespace", { metadata: { name: text("space", "tokens") } }).metadata.name;
   const common = { labels: map("labels", { team: "a" }), annotations: map("notes", { a: "b" }), disposable: true };
   const size = Size.gibibytes(variable(stack, "gibibytes", "number", 1024).numberValue);
