@@ -1,0 +1,60 @@
+import { Command, InvalidArgumentError } from "commander";
+import { extract } from "./extract";
+import { batchesOf, folderOf, recordBatch } from "./record";
+
+function wholeNumber(text: string) {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number, from 1.");
+  return Number(text);
+}
+
+const program = new Command("differential");
+
+program
+  .command("record")
+  .description("apply random set-ups to a real control plane, and record what happens")
+  .requiredOption("--seed <n>", "decides the set-ups and the clusters", wholeNumber)
+  .requiredOption("--setups <n>", "how many set-ups", wholeNumber)
+  .requiredOption("--out <dir>", "gets a folder for each batch")
+  .option("--batch-size <n>", "set-ups in one plan", wholeNumber, 50)
+  .option("--jobs <n>", "control planes at a time", wholeNumber, 2)
+  .action(async ({ seed, setups, out, batchSize, jobs }) => {
+    // Exiting runs the handlers that stop the control planes.
+    for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+    const queue = batchesOf(seed, setups, batchSize).values();
+    const work = async () => {
+      for (const batch of queue) {
+        try {
+          await recordBatch(batch, out);
+          console.log(`Recorded ${folderOf(batch, out)}`);
+        } catch (error) {
+          console.error(`Could not record ${folderOf(batch, out)}:`, error);
+          process.exitCode = 1;
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: jobs }, work));
+  });
+
+program
+  .command("compare")
+  .description("hold the analyzer against recordings")
+  .argument("<dir>", "a folder of batches, one batch, or one apply")
+  .option("--undecided", "also list the verdicts that are at-risk or unknown")
+  .action(async (dir, { undecided }) => {
+    // Loaded late, so that recording works whatever state the analyzer is in.
+    const { compare, figuresOf, LEAST_DECIDED } = await import("./compare");
+    const comparison = compare(dir);
+    const { disagreements, withSnapshot } = comparison;
+    console.log([...(undecided ? comparison.undecided : []), ...disagreements, ...figuresOf(comparison)].join("\n"));
+    if (disagreements.length > 0 || withSnapshot.decided < LEAST_DECIDED * withSnapshot.verdicts) process.exitCode = 1;
+  });
+
+program
+  .command("extract")
+  .description("write one set-up as a folder like those of test/cases")
+  .argument("<folder>", "the folder of one apply, as compare prints it")
+  .argument("<setup>", "a set-up's name, such as s0042")
+  .argument("<out>", "the folder to write")
+  .action(extract);
+
+program.parseAsync().catch((error: Error) => program.error(error.message, { exitCode: 2 }));

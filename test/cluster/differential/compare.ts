@@ -1,0 +1,83 @@
+import { analyze } from "../../../src/analyze";
+import type { AnalyzeOptions } from "../../../src/options";
+import { judge, wentWell, type Judgement } from "./judge";
+import { readTrials, recordedFolders, type Trial } from "./recording";
+
+export interface Tally {
+  verdicts: number;
+  decided: number;
+  wrong: number;
+  falseErrors: number;
+}
+
+export interface Comparison {
+  readonly setups: number;
+  readonly applies: number;
+  readonly wentWell: number;
+  readonly withSnapshot: Tally;
+  readonly planAlone: Tally;
+  /** One line each, sorted so that those of one kind stand together. */
+  readonly disagreements: readonly string[];
+  readonly undecided: readonly string[];
+}
+
+export const LEAST_DECIDED = 0.9;
+
+/** Holds the analyzer against every recording under `dir`. It needs no cluster. */
+export function compare(dir: string): Comparison {
+  const trials = recordedFolders(dir).flatMap(readTrials);
+  if (trials.length === 0) throw new Error(`${dir} holds no recording`);
+  const withSnapshot = trials.flatMap((trial) => judged(trial, "", { cluster: trial.snapshot, ...trial.cinder }));
+  const planAlone = trials
+    .flatMap((trial) => judged(trial, " from the plan alone", {}))
+    // Without a snapshot, nothing tells of the claims that only the cluster holds.
+    .filter(({ kind }) => !kind.startsWith("claim: said nothing"));
+  const linesOf = (judgements: Judged[]) => judgements.map(({ line }) => line).sort();
+  return {
+    setups: trials.filter(({ observed }) => !observed.history.includes("then")).length,
+    applies: trials.length,
+    wentWell: trials.filter(({ observed }) => wentWell(observed)).length,
+    withSnapshot: tally(withSnapshot),
+    planAlone: tally(planAlone),
+    disagreements: [withSnapshot, planAlone].flatMap((all) =>
+      linesOf(all.filter(({ result }) => result === "wrong" || result === "false error")),
+    ),
+    undecided: linesOf(withSnapshot.filter(({ result }) => result === "undecided")),
+  };
+}
+
+type Judged = Judgement & { readonly line: string };
+
+function judged({ name, folder, plan, observed }: Trial, how: string, options: AnalyzeOptions): Judged[] {
+  let judgements: Judgement[];
+  try {
+    judgements = judge(analyze(plan, options), observed);
+  } catch (error) {
+    judgements = [{ result: "wrong", kind: `threw ${String(error)}` }];
+  }
+  return judgements.map((judgement) => {
+    const { result, kind, subject = name } = judgement;
+    return { ...judgement, line: `${result}${how}: ${kind}: ${subject} in ${folder} (${observed.history.join(", ")})` };
+  });
+}
+
+function tally(judgements: readonly Judgement[]): Tally {
+  const verdicts = judgements.filter(({ isVerdict }) => isVerdict);
+  return {
+    verdicts: verdicts.length,
+    decided: verdicts.filter(({ result }) => result !== "undecided").length,
+    wrong: judgements.filter(({ result }) => result === "wrong").length,
+    falseErrors: judgements.filter(({ result }) => result === "false error").length,
+  };
+}
+
+export function figuresOf({ setups, applies, wentWell, withSnapshot, planAlone }: Comparison): string[] {
+  const share = (part: number, whole: number) => `${part}/${whole} (${((100 * part) / whole).toFixed(1)}%)`;
+  const line = ({ verdicts, decided, wrong, falseErrors }: Tally) =>
+    `${wrong} wrong, ${falseErrors} false errors, ${share(decided, verdicts)} decided`;
+  return [
+    `${setups} set-ups, ${applies - setups} second applies, ${share(wentWell, applies)} went well`,
+    `with a snapshot: ${line(withSnapshot)}`,
+    `from the plan alone: ${line(planAlone)}`,
+  ];
+}

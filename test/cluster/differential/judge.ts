@@ -1,0 +1,82 @@
+import type { Report } from "../../../src/report/report";
+import type { Observed } from "./recording";
+
+/** One statement of a report, held against what happened. */
+export interface Judgement {
+  readonly result: "right" | "wrong" | "undecided" | "false error";
+  /** The same for every disagreement of one kind. */
+  readonly kind: string;
+  /** The claim or the workload, if it is about one. */
+  readonly subject?: string;
+  /** It is a verdict, which could have been left undecided. */
+  readonly isVerdict?: boolean;
+}
+
+const UNDECIDED = ["at-risk", "unknown"];
+
+const idOf = ({ namespace, name }: { namespace: string; name: string }) => `${namespace}/${name}`;
+
+/** Nothing hung, failed, was left waiting or was lost. */
+export const wentWell = ({ apply, claims, workloads, dataLost, surprises }: Observed) =>
+  apply === "succeeded" &&
+  Object.values(claims).every(({ phase }) => phase === "Bound") &&
+  Object.values(workloads).every((state) => state === "running") &&
+  dataLost.length + surprises.length === 0;
+
+export const judge = (report: Report, observed: Observed): Judgement[] => [
+  verdict("apply", report.apply, observed.apply, observed.apply === "succeeded" ? ["succeeds"] : ["hangs", "fails"]),
+  ...judgeClaims(report, observed),
+  ...judgeWorkloads(report, observed),
+  ...judgeDataLoss(report, observed),
+  ...report.findings
+    .filter(({ severity }) => severity === "error" && wentWell(observed))
+    .map(({ rule, address }): Judgement => ({ result: "false error", kind: rule, subject: address })),
+];
+
+function verdict(about: string, said: string, happened: string, right: string[], subject?: string): Judgement {
+  const result = UNDECIDED.includes(said) ? "undecided" : right.includes(said) ? "right" : "wrong";
+  return { result, kind: `${about}: said ${said}, observed ${happened}`, subject, isVerdict: true };
+}
+
+const fact = (holds: boolean, kind: string, subject: string): Judgement => ({
+  result: holds ? "right" : "wrong",
+  kind,
+  subject,
+});
+
+function judgeClaims(report: Report, { apply, claims }: Observed): Judgement[] {
+  return Object.entries(claims).flatMap(([id, { phase, volume }]) => {
+    // After a failure, a bound claim may be the old one, which the verdict is not about.
+    if (phase === "Terminating" || (phase === "Bound" && apply === "failed")) return [];
+    const claim = report.claims.find((candidate) => idOf(candidate) === id);
+    if (phase !== "Bound") return [verdict("claim", claim?.verdict ?? "nothing", phase, ["stuck", "waits"], id)];
+    // A claim that a StatefulSet left behind is no part of the plan.
+    if (!claim) return [verdict("unlisted claim", "unknown", phase, [], id)];
+    const binds = verdict("claim", claim.verdict, phase, ["binds"], id);
+    if (!claim.volume || claim.volume.startsWith("pvc-")) return [binds];
+    return [binds, fact(claim.volume === volume, "claim: named another volume than it got", id)];
+  });
+}
+
+function judgeWorkloads(report: Report, { apply, workloads }: Observed): Judgement[] {
+  const said = new Map(report.workloads.map((workload) => [`${workload.kind}/${idOf(workload)}`, workload.verdict]));
+  return [
+    ...Object.entries(workloads)
+      // After a broken apply, a running workload may be the old one, which Terraform never reached.
+      .filter(([, state]) => apply === "succeeded" || state === "stuck")
+      .map(([id, state]) =>
+        verdict("workload", said.get(id) ?? "nothing", state, [state === "running" ? "runs" : "stuck"], id),
+      ),
+    ...[...said]
+      .filter(([id]) => !(id in workloads))
+      .map(([id, claimed]) => verdict("workload", claimed, "that it was never created", ["stuck"], id)),
+  ];
+}
+
+function judgeDataLoss({ dataLoss }: Report, { apply, dataLost }: Observed): Judgement[] {
+  const promised = apply === "succeeded" ? dataLoss.filter(({ certain }) => certain).map(idOf) : [];
+  return [
+    ...dataLost.map((id) => fact(dataLoss.map(idOf).includes(id), "data: lost unannounced", id)),
+    ...promised.map((id) => fact(dataLost.includes(id), "data: said lost, but survived", id)),
+  ];
+}
