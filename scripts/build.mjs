@@ -1,5 +1,4 @@
 // Builds dist/. Usage: node scripts/build.mjs [--no-types]
-import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { bundleCli, bundleLauncher, bundleLibraries } from "./build/bundle.mjs";
@@ -20,13 +19,6 @@ const PRECOMPILED = [
 
 const { values } = parseArgs({ options: { "no-types": { type: "boolean" } } });
 process.chdir(join(import.meta.dirname, ".."));
-
-for (const entries of [BINS, LIBRARIES])
-  for (const [name, file] of Object.entries(entries))
-    if (!existsSync(file)) {
-      console.error(`skipped ${name}: ${file} does not exist yet`);
-      Reflect.deleteProperty(entries, name);
-    }
 
 const vendor = new Vendor();
 const files = new Map([["cli.js", await bundleCli(BINS, vendor)], ...(await bundleLibraries(LIBRARIES, vendor))]);
