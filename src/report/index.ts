@@ -10,6 +10,8 @@ export async function render(format: Format, outcome: Outcome, options: RenderOp
       return (await import("./text.js")).renderText(outcome, options);
     case "json":
       return (await import("./json.js")).renderJson(outcome);
+    case "sarif":
+      return (await import("./sarif.js")).renderSarif(outcome);
     case "markdown":
       return (await import("./markdown.js")).renderMarkdown(outcome);
     case "github":

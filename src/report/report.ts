@@ -1,11 +1,7 @@
+import type { ApplyVerdict, ClaimVerdict, WorkloadVerdict } from "../predict/verdicts";
 import type { Finding } from "../rules/finding";
 
-/** `at-risk`: chance decides. `unknown`: the input does not say. */
-export type ApplyVerdict = "succeeds" | "hangs" | "fails" | "at-risk" | "unknown";
-/** `waits` is harmless: the claim binds when a consumer comes. */
-export type ClaimVerdict = "binds" | "waits" | "stuck" | "at-risk" | "unknown";
-/** `runs`: all replicas, at the new revision. */
-export type WorkloadVerdict = "runs" | "stuck" | "at-risk" | "unknown";
+export type { ApplyVerdict, ClaimVerdict, WorkloadVerdict };
 
 /** The result of one analysis, and the shape of `--format json`. It holds no sensitive value. */
 export interface Report {

@@ -1,0 +1,69 @@
+import { distinct, groupBy } from "../model/collections";
+import type { Gap } from "../model/world";
+import type { Prediction } from "../predict";
+import { type Problem, problemOf } from "../predict/problem";
+import { resourceOf } from "../predict/review/deletion";
+import { bothVerdicts } from "../predict/verdicts";
+import type { Plan } from "../read";
+import { findingsOf } from "../rules/findings";
+import { redact } from "./redact";
+import type { NotChecked, Report } from "./report";
+
+/** One report for all of a plan's clusters. */
+export function assemble(plan: Plan, predictions: readonly Prediction[]): Report {
+  const problems = predictions.flatMap((prediction) => prediction.problems);
+  const report: Report = {
+    formatVersion: 1,
+    plan: plan.status,
+    // Terraform refuses to apply a plan that errored.
+    apply: plan.status === "errored" ? "fails" : predictions.map(({ apply }) => apply).reduce(bothVerdicts, "succeeds"),
+    claims: predictions.flatMap(({ claims }) =>
+      claims.map(({ site, address, verdict, className, volume, provisioned }) => ({
+        namespace: site.namespace,
+        name: site.name,
+        address,
+        verdict,
+        class: className,
+        volume,
+        provisioned,
+      })),
+    ),
+    workloads: predictions.flatMap(({ workloads }) =>
+      workloads.map(({ workload: { apiKind, namespace, name, resource }, verdict }) => ({
+        kind: apiKind,
+        namespace,
+        name,
+        address: resource?.address ?? "",
+        verdict,
+      })),
+    ),
+    dataLoss: predictions.flatMap(({ losses }) =>
+      losses.map(({ victim: { namespace, name }, removal, certain, accepted }) => ({
+        namespace,
+        name,
+        address: resourceOf(removal).address,
+        certain,
+        accepted,
+      })),
+    ),
+    findings: findingsOf(plan.destroys ? withOneWarningOfLoss(problems) : problems, plan.locate),
+    notChecked: listOnce([...plan.gaps, ...predictions.flatMap(({ gaps }) => gaps)]),
+  };
+  return redact(report, plan.secrets);
+}
+
+/** Whoever plans a destroy means to delete things, and needs telling only once. */
+function withOneWarningOfLoss(problems: readonly Problem[]): Problem[] {
+  const losses = problems.flatMap(({ cause }) => (cause.kind === "data-loss" && !cause.accepted ? cause : []));
+  const claims = losses.flatMap((loss) => loss.claims);
+  const others = problems.filter(({ cause }) => cause.kind !== "data-loss" && cause.kind !== "volume-retained");
+  const victims = claims.map((claim) => ({ ...claim, resource: undefined }));
+  return losses.length > 0 ? [problemOf({ kind: "destroy", claims }, { victims }), ...others] : others;
+}
+
+function listOnce(gaps: readonly Gap[]): NotChecked[] {
+  return Array.from(
+    groupBy(gaps, ({ message }) => message),
+    ([message, same]) => ({ message, addresses: distinct(same.flatMap(({ address }) => address ?? [])) }),
+  );
+}

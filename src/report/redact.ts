@@ -1,0 +1,48 @@
+const MASK = "(sensitive)";
+
+/** Fields whose values are ours, never the user's. */
+const OWN_FIELDS = new Set([
+  "rule",
+  "severity",
+  "verdict",
+  "apply",
+  "plan",
+  "role",
+  "language",
+  "kind",
+  "file",
+  "attribute",
+]);
+
+/** A copy of plain data in which no text holds a secret, alone or as a part of a longer name. */
+export function redact<T>(data: T, secrets: ReadonlySet<string>): T {
+  if (secrets.size === 0) return data;
+  // Snippets quote values, which escapes them.
+  const spellings = [...secrets].flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
+  const byFirstWord = new Map<string, string[]>();
+  for (const spelling of new Set(spellings.sort((a, b) => b.length - a.length))) {
+    const word = spelling.match(WORD)?.[0] ?? "";
+    byFirstWord.set(word, [...(byFirstWord.get(word) ?? []), spelling]);
+  }
+  const mask = (text: string): string => {
+    const suspects = ["", ...(text.match(WORD) ?? [])].flatMap((word) => byFirstWord.get(word) ?? []);
+    return suspects.sort((a, b) => b.length - a.length).reduce((masked, secret) => maskWhole(masked, secret), text);
+  };
+  return JSON.parse(
+    JSON.stringify(data, (key, value: unknown) =>
+      typeof value === "string" && !OWN_FIELDS.has(key) ? mask(value) : value,
+    ),
+  ) as T;
+}
+
+const WORD = /[\p{L}\p{N}]+/gu;
+const WORD_CHARACTER = /[\p{L}\p{N}]/u;
+
+/** A short secret inside an ordinary word is a coincidence, and masking it there would give it away. */
+function maskWhole(text: string, secret: string): string {
+  const joins = (outer: string | undefined, inner: string | undefined): boolean =>
+    WORD_CHARACTER.test(outer ?? "") && WORD_CHARACTER.test(inner ?? "");
+  return text.replaceAll(secret, (found, index: number) =>
+    joins(text[index - 1], found[0]) || joins(text[index + found.length], found.at(-1)) ? found : MASK,
+  );
+}

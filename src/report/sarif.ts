@@ -1,0 +1,117 @@
+import type * as Sarif from "sarif";
+import { RULES } from "../rules";
+import type { Finding } from "../rules/finding";
+import { plainLines } from "./diagnostic";
+import { printableJson, spellOut, terminalText } from "./escape";
+import { fingerprint } from "./fingerprint";
+import type { Outcome, PlanOutcome, SuppressedFinding } from "./outcome";
+import { counted, notCheckedSentence, PLAN_CAVEATS, planName } from "./wording";
+
+/** GitHub refuses a run with more. */
+const MAX_RESULTS = 25_000;
+/** Stands in for the file of a plan that was piped in. */
+const PIPED_PLAN = "terraform-plan";
+const GRAVEST_FIRST = ["error", "warning", "note"];
+
+/** All plans share one run: GitHub refuses several runs of one tool in an upload. */
+export function renderSarif({ version, plans, unusedSuppressions }: Outcome): string {
+  const results = [
+    ...GRAVEST_FIRST.flatMap((severity) =>
+      plans.flatMap((plan) =>
+        plan.report.findings.filter((finding) => finding.severity === severity).map((each) => result(each, plan)),
+      ),
+    ),
+    ...plans.flatMap((plan) =>
+      plan.suppressed.map((entry) => ({ ...result(entry.finding, plan), suppressions: [suppression(entry)] })),
+    ),
+  ];
+  const excess = results.length - MAX_RESULTS;
+  const notifications = [
+    ...plans.flatMap(limitsOf),
+    ...unusedSuppressions.map((sentence) => notification("note", `unused suppression: ${sentence}`)),
+    ...(excess > 0 ? [notification("warning", `${counted(excess, "result")} left out`)] : []),
+  ];
+  const log: Sarif.Log = {
+    $schema: "https://json.schemastore.org/sarif-2.1.0.json",
+    version: "2.1.0",
+    runs: [
+      {
+        tool: { driver: { name: "pvc-preflight", version, rules: RULES.map(descriptor) } },
+        invocations: [
+          {
+            executionSuccessful: plans.every(({ report }) => report.plan !== "errored"),
+            toolExecutionNotifications: notifications,
+          },
+        ],
+        columnKind: "utf16CodeUnits",
+        results: results.slice(0, MAX_RESULTS),
+      },
+    ],
+  };
+  return printableJson(log);
+}
+
+function descriptor({ id, summary, severity }: (typeof RULES)[number]): Sarif.ReportingDescriptor {
+  return {
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: summary },
+    help: { text: `Run \`pvc-preflight explain ${id}\` for the cause and the fix.` },
+    defaultConfiguration: { level: severity },
+  };
+}
+
+function result(finding: Finding, plan: PlanOutcome): Sarif.Result {
+  const { address, location } = finding;
+  // GitHub refuses the whole upload if one result has no file, so a finding without source points at its plan.
+  const file = location?.file ?? (plan.file === "-" ? PIPED_PLAN : plan.file);
+  const region = location
+    ? { startLine: location.line, startColumn: location.column, endColumn: location.endColumn }
+    : { startLine: 1 };
+  return {
+    ruleId: finding.rule,
+    level: finding.severity,
+    message: message(plainLines({ first: finding, repeats: [] })),
+    locations: [
+      {
+        physicalLocation: { artifactLocation: { uri: toUri(file) }, region },
+        ...(address && { logicalLocations: [{ fullyQualifiedName: address, kind: "resource" }] }),
+      },
+    ],
+    partialFingerprints: { "pvcPreflight/v1": fingerprint(finding) },
+    properties: { plan: plan.file },
+  };
+}
+
+function suppression({ by, reason }: SuppressedFinding): Sarif.Suppression {
+  return { kind: by === "comment" ? "inSource" : "external", justification: reason || `in the ${by}` };
+}
+
+function limitsOf(plan: PlanOutcome): Sarif.Notification[] {
+  const { plan: state, notChecked } = plan.report;
+  const caveat = PLAN_CAVEATS[state];
+  const name = planName(plan);
+  const level = state === "errored" ? "error" : "warning";
+  return [
+    ...(caveat ? [notification(level, `${name}: ${state} plan: ${caveat}`)] : []),
+    ...notChecked.map((entry) => notification("note", `${name}: not checked: ${notCheckedSentence(entry, 2)}`)),
+  ];
+}
+
+function notification(level: Sarif.Notification.level, text: string): Sarif.Notification {
+  return { level, message: message([terminalText(text)]) };
+}
+
+/** Even in plain text, SARIF reads `{0}` as a placeholder and `[text](target)` as a link. */
+function message(lines: readonly string[]): Sarif.Message {
+  return {
+    text: lines
+      .join("\n")
+      .replace(/[{}]/g, "$&$&")
+      .replace(/(?<=\])\(/g, spellOut),
+  };
+}
+
+function toUri(path: string): string {
+  return path.split(/[\\/]/).map(terminalText).map(encodeURIComponent).join("/");
+}
