@@ -1,0 +1,16 @@
+export { analyze } from "./analyze";
+export type { Driver } from "./catalog/driver";
+export type { PlatformName } from "./catalog/platforms";
+export { InputError } from "./model/input-error";
+export type { AnalyzeOptions } from "./options";
+export type {
+  ApplyVerdict,
+  ClaimReport,
+  ClaimVerdict,
+  DataLossReport,
+  NotChecked,
+  Report,
+  WorkloadReport,
+  WorkloadVerdict,
+} from "./report/report";
+export type { Finding, Fix, Severity } from "./rules/finding";

@@ -1,0 +1,188 @@
+import { configuredDriver, type Driver } from "../../catalog/driver";
+import { findDriver, NO_PROVISIONER } from "../../catalog/drivers";
+import { findTellingClass, toStorageClass } from "../../catalog/platforms";
+import { getOrMake, NONE, once } from "../../model/collections";
+import { type Claim, isPlaceholder, type StorageClass } from "../../model/objects";
+import { alters, type Resource } from "../../model/resource";
+import { type Doubt, DOUBTS, unknownFields } from "../doubts";
+import type { Cluster } from "./cluster";
+import { finalOf, isCreated, type Slot } from "./inventory";
+
+/** A class name, with all that is known of what stands behind it. */
+export interface ClassInfo {
+  readonly name: string;
+  /** `missing`: no StorageClass has the name, which still lets static volumes bind. */
+  readonly standing: "known" | "assumed" | "unknown" | "missing";
+  readonly storageClass?: StorageClass;
+  readonly driver?: Driver;
+  /** WaitForFirstConsumer. */
+  readonly late: boolean;
+  readonly provisions: boolean;
+  /** The resource that creates it in this apply. */
+  readonly creator?: Resource;
+  /** They weigh on any claim of the class; for a missing class, only on one that fails to bind. */
+  readonly doubts: readonly Doubt[];
+}
+
+/** What a claim without a class can be given. */
+export interface DefaultClass {
+  readonly info: ClassInfo | undefined;
+  /** The claim may be admitted before this class is the default, and then first looks for a volume without a class. */
+  readonly retroactive: boolean;
+}
+
+export const ASSUMED_DEFAULT: ClassInfo = {
+  name: "(default)",
+  standing: "assumed",
+  late: true,
+  provisions: true,
+  doubts: [DOUBTS.defaultClass],
+};
+
+export class Classes {
+  private readonly infos = new Map<string, ClassInfo>();
+
+  constructor(private readonly cluster: Cluster) {}
+
+  /** The class as new claims meet it. */
+  named(name: string): ClassInfo {
+    return getOrMake(this.infos, name, () => this.resolve(name));
+  }
+
+  /** The class as it was when the existing volumes were made. */
+  formerly(name: string): ClassInfo {
+    const current = this.cluster.inventory.classes.get(name)?.current;
+    return current ? this.known(current) : this.named(name);
+  }
+
+  names(): string[] {
+    return [...this.cluster.inventory.classes.values()]
+      .filter(finalOf)
+      .map(({ key }) => key)
+      .sort();
+  }
+
+  /** Several, where the claim and a new default class are created in no fixed order. */
+  defaultsFor({ resource }: Claim): readonly DefaultClass[] {
+    const { standing, rising } = this.defaults();
+    const timings = rising.map((candidate) => ({ ...candidate, timing: this.cluster.timing(candidate.by, resource) }));
+    const settled = timings.filter(({ timing }) => timing === "before");
+    const racing = timings
+      .filter(({ timing }) => timing === "either")
+      .map(({ info }) => ({ info, retroactive: false }));
+    if (settled.length > 0) return [...settled.map(({ info }) => ({ info, retroactive: false })), ...racing];
+    if (standing) return [{ info: standing, retroactive: false }, ...racing];
+    return timings.length > 0
+      ? [...racing, ...timings.map(({ info }) => ({ info, retroactive: true }))]
+      : [{ info: undefined, retroactive: false }];
+  }
+
+  /** The class that a new claim names, or most likely gets. */
+  likelyFor(claim: Claim): ClassInfo | undefined {
+    return claim.className === undefined ? this.defaultsFor(claim)[0]?.info : this.named(claim.className);
+  }
+
+  /** Every class name under which the claim could look for a volume. */
+  possibleNames(claim: Claim): readonly string[] {
+    if (claim.className !== undefined) return [claim.className];
+    return this.defaultsFor(claim).flatMap(({ info, retroactive }) =>
+      info ? (retroactive ? ["", info.name] : info.name) : "",
+    );
+  }
+
+  /** The default that the apply leaves in place, and those that it brings. */
+  private readonly defaults = once(() => {
+    const { inventory, world, platform } = this.cluster;
+    const standing: StorageClass[] = [];
+    const rising: { info: ClassInfo; by: Resource }[] = [];
+    for (const slot of inventory.classes.values()) {
+      const storageClass = finalOf(slot);
+      const patch = world.defaultClassPatches.get(slot.key);
+      if (!storageClass || !(patch?.isDefault ?? isDefaultAfter(slot))) continue;
+      const by =
+        patch && alters(patch.resource.action)
+          ? patch.resource
+          : isCreated(slot) || !slot.current?.isDefault
+            ? slot.writer?.resource
+            : undefined;
+      if (by) rising.push({ info: this.named(slot.key), by });
+      else standing.push(slot.current ?? storageClass);
+    }
+    for (const [name, { isDefault, resource }] of world.defaultClassPatches)
+      if (isDefault && !inventory.classes.has(name)) rising.push({ info: this.named(name), by: resource });
+    // The newest wins, then the first by name.
+    const [newest] = standing.sort(
+      (a, b) => (b.created ?? "").localeCompare(a.created ?? "") || (a.name < b.name ? -1 : 1),
+    );
+    const isOpen = !this.cluster.isClosed("StorageClass") && !platform && rising.length === 0;
+    return { standing: newest ? this.named(newest.name) : isOpen ? ASSUMED_DEFAULT : undefined, rising };
+  });
+
+  private resolve(name: string): ClassInfo {
+    const { inventory, world } = this.cluster;
+    const slot = inventory.classes.get(name);
+    const storageClass = finalOf(slot);
+    if (slot && storageClass) {
+      // A typed update of the reclaim policy reports success and changes nothing.
+      const kept =
+        slot.writer?.action === "update" && slot.current ? { reclaimPolicy: slot.current.reclaimPolicy } : {};
+      return {
+        ...this.known({ ...storageClass, ...kept, resource: slot.writer?.resource }),
+        creator: isCreated(slot) ? slot.writer?.resource : undefined,
+      };
+    }
+    const missing = { name, standing: "missing", late: false, provisions: false } as const;
+    const unknown = { name, standing: "unknown", late: false, provisions: true } as const;
+    if (name === "") return { ...missing, doubts: NONE };
+    if (isPlaceholder(name)) return { ...unknown, doubts: [{ gap: "a value is unknown until apply: class" }] };
+    if (slot?.remover || this.cluster.isClosed("StorageClass") || world.absentClasses.has(name))
+      return { ...missing, doubts: this.cluster.excuses(`StorageClass/${name}`) };
+    const telling = this.cluster.platform ? undefined : findTellingClass(name);
+    if (telling)
+      return {
+        ...this.known(toStorageClass(telling.shipped)),
+        standing: "assumed",
+        doubts: [DOUBTS.shippedClass(name, telling.platform)],
+      };
+    // A name that the plan's own volumes carry is most likely just a label for pairing them with claims.
+    if (this.cluster.pool.hasDeclared(name)) return { ...missing, doubts: [DOUBTS.noSuchClass(name)] };
+    return { ...unknown, doubts: [DOUBTS.unknownClass(name)] };
+  }
+
+  private known(storageClass: StorageClass): ClassInfo {
+    const { name, provisioner, parameters, bindingMode } = storageClass;
+    const listed = findDriver(provisioner, this.cluster.drivers);
+    const provisions = provisioner !== NO_PROVISIONER;
+    const decisive = storageClass.unknown.filter(
+      (field) =>
+        ["provisioner", "binding mode", "allowed topologies"].includes(field) ||
+        (field === "parameters" && listed?.volumeZoneParameter),
+    );
+    const doubts = [
+      ...unknownFields({ unknown: decisive }),
+      ...(listed || !provisions || !provisioner ? [] : [DOUBTS.unknownDriver(provisioner)]),
+    ];
+    // Unknown parameters may lift any of the driver's limits but those on file systems.
+    const lenient =
+      storageClass.unknown.includes("parameters") && listed?.variants?.length
+        ? { blockModes: listed.disk ? undefined : listed.blockModes, maxGiB: undefined }
+        : {};
+    const driver = listed && { ...configuredDriver(listed, parameters), ...lenient };
+    return {
+      name,
+      standing: "known",
+      storageClass,
+      driver,
+      late: bindingMode === "WaitForFirstConsumer",
+      provisions,
+      doubts,
+    };
+  }
+}
+
+/** The state hides an annotation that the configuration never set, so an update leaves that one as it is. */
+function isDefaultAfter(slot: Slot<StorageClass>): boolean {
+  const { writer, live } = slot;
+  const isHidden = writer?.action === "update" && writer.before?.isDefault === writer.after?.isDefault;
+  return ((isHidden && live) || finalOf(slot))?.isDefault ?? false;
+}

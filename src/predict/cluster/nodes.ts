@@ -1,0 +1,184 @@
+import { addTo, getOrMake, groupBy, NONE, once } from "../../model/collections";
+import { HOSTNAME, type Labels, NODE_NAME, type Requirement } from "../../model/labels";
+import { type CsiNode, keyOf, type Node, type Taint } from "../../model/objects";
+import { alters } from "../../model/resource";
+import type { Pod, PodSpec } from "../../model/workload";
+import type { Cluster } from "./cluster";
+import { imagineNodes } from "./imagined-nodes";
+import { versionsOf } from "./inventory";
+import { ZONE_LABELS } from "./reach";
+
+/** A node as the scheduler sees it: a real one, or one that a pool or an unknown cluster could have. */
+export interface Host {
+  readonly name: string;
+  readonly labels: Labels;
+  readonly taints: readonly Taint[];
+  /** Hosts of one kind differ in nothing but their names, so trying one of them is trying them all. */
+  readonly kind: unknown;
+  /** How many nodes it stands for in the scheduler's message. */
+  readonly weight: number;
+  readonly imagined: boolean;
+  readonly drivers?: CsiNode["drivers"];
+  /** By driver, the claims that live pods hold here. */
+  readonly held?: ReadonlyMap<string, ReadonlyMap<string, readonly Pod[]>>;
+}
+
+/** What one scenario asks of nodes. */
+export interface Demands {
+  readonly requirements: readonly Requirement[];
+  /** Keys over which pods keep apart. */
+  readonly spreadKeys: readonly string[];
+  /** How many interchangeable nodes could be told apart by the pods on them. */
+  readonly pods: number;
+}
+
+export interface Hosts {
+  /** Those that the snapshot or the plan's pools vouch for. */
+  readonly known: readonly Host[];
+  /** Any node that could exist or be added. Undefined where there would be too many to try. */
+  readonly possible: () => readonly Host[] | undefined;
+}
+
+const AUTOSCALER_MARK =
+  /karpenter\.|cluster-autoscaler|ClusterAutoscaler|^eks\.amazonaws\.com\/compute-type=auto|gke-provisioning|autopilot/;
+
+/** A node that is starting, or is being drained, says nothing of the nodes that the pods will meet. */
+const PASSING_TAINT =
+  /^node\.kubernetes\.io\/not-ready$|^node\.cloudprovider\.kubernetes\.io\/uninitialized$|\/agent-not-ready$/;
+
+export function requirementsOf({ nodeSelector, nodeAffinity }: PodSpec): readonly Requirement[] {
+  return nodeAffinity ? [...nodeSelector, ...nodeAffinity.flat()] : nodeSelector;
+}
+
+/** Gives each scenario the few nodes that stand for all, so that pods × nodes is not quadratic. */
+export class Nodes {
+  readonly isClosed: boolean;
+  private readonly nodes: readonly Node[];
+  private readonly cache = new Map<string, Hosts>();
+
+  constructor(private readonly cluster: Cluster) {
+    this.nodes = [...cluster.inventory.nodes.values()].flatMap(({ live }) => live ?? []);
+    this.isClosed = cluster.isClosed("Node");
+  }
+
+  readonly autoscales = once(() => {
+    const { settings, platform, world } = this.cluster;
+    const isMarked = ({ name, labels, annotations, taints }: Node): boolean =>
+      name.startsWith("gk3-") ||
+      taints.some(({ key }) => AUTOSCALER_MARK.test(key)) ||
+      [labels, annotations].some((marks) => [...marks].some(([key, value]) => AUTOSCALER_MARK.test(`${key}=${value}`)));
+    return settings.autoscaling ?? (platform?.autoscales || world.cloud?.autoscales || this.nodes.some(isMarked));
+  });
+
+  /** The real nodes, grouped by everything that any pod, volume or class in the cluster can tell apart. */
+  readonly groups = once((): readonly (readonly Host[])[] => {
+    const keys = this.relevantKeys();
+    const held = this.heldVolumes();
+    const hosts = this.nodes.map(({ name, labels, taints: all }): Host => {
+      const drivers = this.cluster.inventory.csiNodes.get(name)?.live?.drivers;
+      const taints = all.filter(({ key, effect }) => effect !== "PreferNoSchedule" && !PASSING_TAINT.test(key));
+      let kind = "";
+      for (const key of keys) kind += `${labels.get(key)}\n`;
+      for (const { key, value, effect } of taints) kind += `${key}=${value}:${effect}\n`;
+      for (const [driver, { limit }] of drivers ?? NONE)
+        kind += `${driver}:${limit === undefined ? "" : limit - (held.get(name)?.get(driver)?.size ?? 0)}\n`;
+      return { name, labels, taints, kind, weight: 1, imagined: false, drivers, held: held.get(name) };
+    });
+    return [...groupBy(hosts, ({ kind }) => kind).values()];
+  });
+
+  readonly hasAttachLimits = once(() =>
+    this.groups().some(([host]) => [...(host?.drivers?.values() ?? NONE)].some(({ limit }) => limit !== undefined)),
+  );
+
+  hostsFor(demands: Demands): Hosts {
+    const key =
+      demands.requirements.length + demands.spreadKeys.length === 0 ? String(demands.pods) : JSON.stringify(demands);
+    return getOrMake(this.cache, key, () => {
+      const { world, drivers } = this.cluster;
+      const pools = (world.cloud?.pools ?? NONE).filter(
+        (pool) => !this.isClosed || pool.autoscales || alters(pool.resource.action),
+      );
+      const pooled = pools.map((pool) => imagineNodes(demands, drivers, pool, !this.isClosed));
+      const mayGrow = !this.isClosed || this.autoscales() || (this.nodes.length === 0 && pools.length === 0);
+      return {
+        known: [...this.representatives(demands), ...pooled.flatMap((hosts) => hosts ?? NONE)],
+        possible: once(() =>
+          pooled.includes(undefined)
+            ? undefined
+            : mayGrow
+              ? imagineNodes(demands, drivers, undefined, !this.isClosed)
+              : NONE,
+        ),
+      };
+    });
+  }
+
+  private readonly byName = once(() => {
+    const index = new Map<string, Host[]>();
+    for (const host of this.groups().flat())
+      for (const name of new Set([host.name, host.labels.get(HOSTNAME)])) addTo(index, name ?? "", host);
+    return index;
+  });
+
+  /** Every node that is named, and of the others as many of each kind as there are pods. */
+  private representatives({ requirements, pods }: Demands): Host[] {
+    const names = requirements
+      .filter(({ key }) => key === HOSTNAME || key === NODE_NAME)
+      .flatMap(({ values }) => values);
+    const named = new Set(names.flatMap((name) => this.byName().get(name) ?? NONE));
+    const namedByKind = groupBy(named, ({ kind }) => kind);
+    const anonymous = this.groups().flatMap((group) => {
+      const taken = namedByKind.get(group[0]?.kind)?.length ?? 0;
+      const chosen = group.slice(0, pods + 1 + taken).filter((host) => !named.has(host));
+      const last = chosen.pop();
+      return last ? [...chosen, { ...last, weight: group.length - taken - chosen.length }] : NONE;
+    });
+    return [...Array.from(named, (host) => ({ ...host, kind: host.name })), ...anonymous];
+  }
+
+  private relevantKeys(): string[] {
+    const { inventory, drivers } = this.cluster;
+    const keys = new Set<string | undefined>([...ZONE_LABELS, ...drivers.map(({ topologyKey }) => topologyKey)]);
+    const addSpec = (spec: PodSpec): void => {
+      for (const { key } of requirementsOf(spec)) keys.add(key);
+      for (const terms of [spec.affinity, spec.antiAffinity, spec.spread])
+        for (const { topologyKey } of terms) keys.add(topologyKey);
+    };
+    for (const slot of inventory.workloads.values()) for (const { pod } of versionsOf(slot)) addSpec(pod);
+    for (const { spec } of inventory.pods) addSpec(spec);
+    for (const slot of inventory.volumes.values())
+      for (const { affinity } of versionsOf(slot)) for (const { key } of affinity?.flat() ?? NONE) keys.add(key);
+    for (const slot of inventory.classes.values())
+      for (const { allowedTopologies } of versionsOf(slot))
+        for (const { key } of allowedTopologies?.flat() ?? NONE) keys.add(key);
+    return [...keys].filter((key): key is string => key !== undefined && key !== HOSTNAME && key !== NODE_NAME);
+  }
+
+  private heldVolumes(): Map<string, Map<string, Map<string, Pod[]>>> {
+    const { inventory } = this.cluster;
+    const held = new Map<string, Map<string, Map<string, Pod[]>>>();
+    for (const pod of inventory.pods) {
+      const { nodeName, volumes } = pod.spec;
+      for (const volume of nodeName && (pod.phase === "Running" || pod.phase === "Pending") ? volumes : NONE) {
+        const key = keyOf({
+          namespace: pod.namespace,
+          name: volume.type === "claim" ? volume.claimName : `${pod.name}-${volume.name}`,
+        });
+        const source = inventory.volumes.get(inventory.claims.get(key)?.live?.volumeName ?? "")?.live?.sources[0];
+        const driver = source && (source.driver ?? this.cluster.driverOf(source)?.name);
+        if (driver)
+          addTo(
+            getOrMake(
+              getOrMake(held, nodeName ?? "", () => new Map()),
+              driver,
+              () => new Map<string, Pod[]>(),
+            ),
+            key,
+            pod,
+          );
+      }
+    }
+    return held;
+  }
+}

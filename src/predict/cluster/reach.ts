@@ -1,0 +1,66 @@
+import { getOrMake, NONE } from "../../model/collections";
+import {
+  BETA_REGION,
+  BETA_ZONE,
+  type Labels,
+  matchesAny,
+  type NodeTerms,
+  oneOf,
+  REGION,
+  type Selector,
+  SUCCESSOR_LABELS,
+  ZONE,
+} from "../../model/labels";
+import type { Volume } from "../../model/objects";
+import type { Cluster } from "./cluster";
+
+/** From where a volume can be used. */
+export interface Reach {
+  readonly affinity?: NodeTerms;
+  /** The volume's own zone and region labels. */
+  readonly zoneLabels: Selector;
+  /** The zones of its cloud disk. The scheduler knows nothing of them: only attaching fails. */
+  readonly diskZones?: readonly string[];
+}
+
+export const ANYWHERE: Reach = { zoneLabels: NONE };
+
+export const ZONE_LABELS: readonly string[] = [ZONE, REGION, BETA_ZONE, BETA_REGION];
+
+export function reachOf(cluster: Cluster, volume: Volume): Reach {
+  return getOrMake(cluster.reaches, volume, () => computeReach(cluster, volume));
+}
+
+function computeReach(cluster: Cluster, volume: Volume): Reach {
+  const [source] = volume.sources;
+  const diskZones = source && cluster.diskOf(source)?.zones;
+  const labelled = volume.labels.size > 0 && ZONE_LABELS.some((key) => volume.labels.has(key));
+  if (!volume.affinity && !diskZones && !labelled) return ANYWHERE;
+  // For a migrated in-tree volume, the scheduler reads the old zone key as the driver's.
+  const migratedKey = source && source.type !== "csi" ? cluster.driverOf(source)?.topologyKey : undefined;
+  const migrated = (key: string): string =>
+    key === BETA_ZONE && migratedKey ? migratedKey : (SUCCESSOR_LABELS.get(key) ?? key);
+  const translated = migratedKey
+    ? volume.affinity?.map((term) => term.map((requirement) => ({ ...requirement, key: migrated(requirement.key) })))
+    : undefined;
+  return {
+    affinity: translated ?? volume.affinity,
+    zoneLabels: ZONE_LABELS.flatMap((key) => {
+      const zones = volume.labels.get(key);
+      return zones ? oneOf(key, zones.split("__")) : [];
+    }),
+    diskZones,
+  };
+}
+
+export function affinityAdmits({ affinity }: Reach, node: Labels): boolean {
+  return matchesAny(affinity, node);
+}
+
+/** The VolumeZone filter. A node without any of the labels passes, and an old key falls back to the new one. */
+export function zoneLabelsAdmit({ zoneLabels }: Reach, node: Labels): boolean {
+  if (zoneLabels.length === 0 || !ZONE_LABELS.some((key) => node.has(key))) return true;
+  return zoneLabels.every(({ key, values }) =>
+    values.includes(node.get(key) ?? node.get(SUCCESSOR_LABELS.get(key) ?? key) ?? ""),
+  );
+}

@@ -1,0 +1,61 @@
+import { NONE } from "../../model/collections";
+import type { Workload } from "../../model/workload";
+import type { Doubt } from "../doubts";
+import { type CauseOf, victimOf } from "../problem";
+import { replicasOf, rollingBounds } from "../simulate/controllers";
+import { Filters } from "../simulate/filters";
+import { everyHost } from "../simulate/hosts";
+import { exclusivityOf, inlineExclusivity } from "../simulate/kubelet";
+import type { Fault, Mount, PodState, Run, WorkloadState } from "../simulate/run";
+
+type Conflict = CauseOf<"single-writer">;
+
+/** Whichever pod loses the disk, and whoever refuses it, the conflict is one problem. */
+export function conflictFault(
+  pod: PodState,
+  workload: Workload,
+  { key, volume }: Mount,
+  holder: PodState,
+  conflict: Conflict["conflict"],
+  doubts: readonly Doubt[],
+): Fault {
+  const against =
+    holder === pod
+      ? "next-revision"
+      : holder.owner !== pod.owner
+        ? "other"
+        : holder.revision === pod.revision || workload.replicas > 1
+          ? "replica"
+          : "old-revision";
+  const name = volume.type === "disk" ? (volume.source.handle ?? volume.name) : key.slice(key.indexOf("/") + 1);
+  const holding = holder.owner
+    ? victimOf(holder.owner.workload)
+    : { kind: "Pod", namespace: holder.namespace, name: holder.name };
+  return {
+    cause: { kind: "single-writer", workload, mount: volume, name, conflict, holder: holding, against },
+    key: `${against === "next-revision" ? "next" : "writer"} ${key}`,
+    doubts,
+  };
+}
+
+/** A Deployment that runs now, but keeps its old pod during an update although only one pod can have the disk. */
+export function nextRolloutFault(run: Run, { workload, pods: [pod] }: WorkloadState): Fault | undefined {
+  if (workload.apiKind !== "Deployment" || !pod) return undefined;
+  const replicas = replicasOf(run, workload);
+  if (rollingBounds(workload, replicas).unavailable >= replicas) return undefined;
+  for (const mount of pod.mounts) {
+    const state = mount.volume.type === "claim" ? run.claims.get(mount.key) : undefined;
+    const exclusivity = state ? exclusivityOf(run, state) : inlineExclusivity(mount);
+    if (!exclusivity || (mount.volume.type === "disk" && mount.volume.source.readOnly)) continue;
+    const isInevitable = exclusivity.conflict === "single-pod" || (exclusivity.conflict === "disk-in-use" && !state);
+    const filters = new Filters(run, { ...pod });
+    const mayCross =
+      !pod.spec.nodeName && everyHost(run).some((host) => host.name !== pod.host?.name && !filters.rejection(host));
+    if (isInevitable || mayCross)
+      return conflictFault(pod, workload, mount, pod, isInevitable ? exclusivity.conflict : "multi-attach", [
+        ...exclusivity.doubts,
+        ...(isInevitable ? NONE : (state?.doubts ?? NONE)),
+      ]);
+  }
+  return undefined;
+}

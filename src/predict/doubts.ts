@@ -1,0 +1,124 @@
+import { distinct, NONE } from "../model/collections";
+import type { KubeObject } from "../model/objects";
+import type { Resource } from "../model/resource";
+
+/** Something that a prediction had to do without. It turns the verdict into `unknown`. */
+export interface Doubt {
+  /** For the list of what was not checked. */
+  readonly gap: string;
+  /**
+   * What was taken to be true instead. A failure that rests on it is only a warning. Without it, the most lenient
+   * reading was taken, so a failure stands.
+   */
+  readonly assumed?: string;
+}
+
+const SETTLE = "pass --cluster or --platform to settle it";
+
+function assuming(assumed: string, gap: string): Doubt {
+  return { assumed, gap };
+}
+
+export const DOUBTS = {
+  defaultClass: assuming(
+    `the cluster has a default class, which binds late, as most do; ${SETTLE}`,
+    "the default class is not known; pass --cluster or --platform",
+  ),
+  noDefaultClass: assuming(
+    "nobody has added a default class to those that the platform ships; pass --cluster to settle it",
+    "a default class may have been added; pass --cluster",
+  ),
+  shippedClass: (name: string, platform: string): Doubt =>
+    assuming(
+      `class \`${name}\` is as ${platform} ships it; ${SETTLE}`,
+      `class \`${name}\` is not in the plan; pass --cluster or --platform`,
+    ),
+  unknownClass: (name: string): Doubt => ({ gap: `class \`${name}\` is not in the plan; pass --cluster` }),
+  noSuchClass: (name: string): Doubt =>
+    assuming(
+      `the cluster has no StorageClass \`${name}\`; ${SETTLE}`,
+      `class \`${name}\` is not in the plan; pass --cluster`,
+    ),
+  unknownDriver: (name: string): Doubt => ({
+    gap: `provisioner \`${name}\` is not in the catalog; describe it under \`drivers\` in the configuration`,
+  }),
+  attaches: assuming(
+    "its volume is a disk that attaches to one node, as most ReadWriteOnce volumes are",
+    "the kind of volume behind a claim is not known; pass --cluster",
+  ),
+  plainDisk: assuming(
+    "the disk is not of a multi-attach type",
+    "whether a disk is of a multi-attach type is not known",
+  ),
+  otherVolumes: assuming(
+    "the cluster has no other volume that fits; pass --cluster to settle it",
+    "the cluster's own volumes are not known; pass --cluster",
+  ),
+  otherClaims: assuming(
+    "the cluster has no such claim; pass --cluster to settle it",
+    "a mounted claim is not in the plan; pass --cluster",
+  ),
+  foreignClaim: { gap: "a mounted claim is not in the plan; pass --cluster" },
+  foreignVolume: { gap: "a named volume is not in the plan; pass --cluster" },
+  laterConsumer: assuming("a pod will use the claim some day", "a claim has no consumer yet"),
+  unresolvedName: assuming(
+    "names that are unknown until apply refer to other objects",
+    "a name is unknown until apply",
+  ),
+  hostLabel: assuming(
+    "a node's hostname label is its name; pass --cluster to settle it",
+    "the nodes are not known; pass --cluster",
+  ),
+  newNode: assuming(
+    "no node that fits is added, by an autoscaler or otherwise",
+    "a pod needs a node that does not exist yet",
+  ),
+  lateDriver: assuming(
+    "the driver is not installed in some other way",
+    "a volume's driver is not among those installed",
+  ),
+  oldCluster: (version: string): Doubt =>
+    assuming(`the cluster runs Kubernetes ${version} or later`, "a volume uses a plugin that Kubernetes has removed"),
+  volumeZones: { gap: "the zones of OpenStack's block storage are not known; pass --volume-zones" },
+  ignoreVolumeAz: assuming(
+    "the Cinder driver has `ignore-volume-az = false`, its default; pass --ignore-volume-az to settle it",
+    "the Cinder driver's `ignore-volume-az` setting is not known; pass --ignore-volume-az",
+  ),
+  capacity: { gap: "a driver tracks its free capacity, which is not modelled" },
+  hiddenReference: assuming(
+    "the reference comes from this workload; pass --source to settle it",
+    "locals and dynamic blocks are not in the plan; pass --source",
+  ),
+  scheduler: assuming("the pod's own scheduler decides as the default one does", "a pod has a scheduler of its own"),
+  unknownVolume: assuming(
+    "no volume with values unknown until apply fits",
+    "a volume's class, size or labels are unknown until apply",
+  ),
+  laterLabel: assuming(
+    "no driver that this apply installs adds the label to the nodes",
+    "a driver that is still to be installed may label the nodes",
+  ),
+  noStorage: assuming(
+    "the nodes stay as they are; the workload has no storage, so this is outside the check",
+    "a workload without storage may not find a node",
+  ),
+  sampled: { gap: "there are too many possible orders and placements to try them all, so a sample was tried" },
+  tooLarge: { gap: "a workload has too many replicas, or too many node constraints, to follow them all" },
+  otherProvider: assuming(
+    "the object of that name under another provider configuration is in another cluster",
+    "provider configurations may be one cluster or several",
+  ),
+  unseen: ({ address }: Resource): Doubt =>
+    assuming(
+      `\`${address}\`, whose objects the plan does not show, does not supply it`,
+      `\`${address}\` may supply an object that seems to be missing`,
+    ),
+} as const;
+
+export function unknownFields({ unknown }: Pick<KubeObject, "unknown">): readonly Doubt[] {
+  return unknown.length === 0 ? NONE : unknown.map((field) => ({ gap: `a value is unknown until apply: ${field}` }));
+}
+
+export function assumptionsIn(doubts: readonly Doubt[]): string[] {
+  return distinct(doubts.flatMap(({ assumed }) => assumed ?? []));
+}

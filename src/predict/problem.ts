@@ -1,0 +1,352 @@
+import type { Driver } from "../catalog/driver";
+import type { DriverRefusal } from "../catalog/refusal";
+import type { CloudDisk } from "../model/cloud";
+import type { NodeTerms } from "../model/labels";
+import type { Claim, KubeObject, LimitRange, Quota, StorageClass, Volume } from "../model/objects";
+import type { Quantity } from "../model/quantity";
+import type { Path, Resource } from "../model/resource";
+import type { PodVolume, Workload } from "../model/workload";
+import type { Change } from "../model/world";
+import type { ClassInfo } from "./cluster/classes";
+import type { Mismatch } from "./cluster/volume-pool";
+import type { Doubt } from "./doubts";
+
+/** One cause, with how sure it is and what it takes down. */
+export interface Problem<K extends Cause["kind"] = Cause["kind"]> {
+  readonly cause: CauseOf<K>;
+  /** False when chance decides. */
+  readonly certain: boolean;
+  readonly doubts: readonly Doubt[];
+  /** The cluster was like this before, and the plan neither changes nor affects the victims. */
+  readonly preexisting: boolean;
+  readonly victims: readonly Victim[];
+}
+
+export interface Victim {
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
+  readonly resource?: Resource;
+}
+
+/** A claim by its name, with the claim or template that declares it. */
+export interface ClaimSite {
+  readonly namespace: string;
+  readonly name: string;
+  readonly claim: Claim;
+  /** The workload that makes it from a template. */
+  readonly maker?: Workload;
+}
+
+/** The scheduler's filters, in its order. */
+export const REJECTIONS = [
+  "taint",
+  "node-affinity",
+  "host-port",
+  "disk-conflict",
+  "single-pod",
+  "attach-limit",
+  "volume-affinity",
+  "no-volume",
+  "volume-zone",
+  "spread",
+  "pod-affinity",
+  "anti-affinity",
+] as const;
+export type Rejection = (typeof REJECTIONS)[number];
+
+export type Tally = readonly (readonly [Rejection, number])[];
+
+/** Why no node takes a pod. */
+export interface Unschedulable {
+  readonly workload: Workload;
+  /** How many nodes each filter turns down. Absent when the nodes are not known. */
+  readonly rejections?: Tally;
+  /** The last filter that any node reaches. */
+  readonly decisive: Rejection;
+  /** The zones of the nodes that the pod's own constraints allow. */
+  readonly podZones: readonly string[];
+}
+
+/** What ties a claim to some nodes. */
+export interface Tie {
+  readonly site: ClaimSite;
+  readonly by:
+    | "static-volume"
+    | "existing-volume"
+    | "immediate-binding"
+    | "first-consumer"
+    | "allowed-topologies"
+    | "selected-node";
+  readonly terms: NodeTerms;
+  readonly volume?: Volume;
+  readonly storageClass?: StorageClass;
+}
+
+export type ProvisioningRefusal =
+  | DriverRefusal
+  | { readonly what: "needs-node" }
+  | { readonly what: "parameter"; readonly parameter: string }
+  | { readonly what: "zones-twice" }
+  | { readonly what: "outside-topology"; readonly node: string }
+  | { readonly what: "no-such-node"; readonly node: string }
+  | { readonly what: "no-driver-on-node"; readonly node: string }
+  | { readonly what: "no-plugin" };
+
+export type Invalidity =
+  | { readonly what: "quantity"; readonly text: string }
+  | { readonly what: "no-size" | "no-access-mode" | "mixed-single-pod" | "local-without-affinity" | "empty-namespace" }
+  | { readonly what: "source-count"; readonly count: number }
+  | { readonly what: "unsupported-value"; readonly value: string; readonly supported: readonly string[] };
+
+/** Why data goes, or is left behind. */
+export type Removal =
+  | { readonly how: "deleted" | "replaced"; readonly change: Change }
+  | { readonly how: "shrunk"; readonly change: Change; readonly from: Quantity; readonly to: Quantity }
+  | { readonly how: "new-address"; readonly change: Change; readonly successor: Resource }
+  | { readonly how: "namespace" | "owner"; readonly change: Change; readonly successor?: Resource }
+  | { readonly how: "release"; readonly change: Change }
+  | { readonly how: "set-deleted"; readonly change: Change; readonly successor?: Resource }
+  | { readonly how: "scaled-down"; readonly change: Change }
+  | { readonly how: "cloud-disk"; readonly disk: CloudDisk }
+  | { readonly how: "cluster"; readonly resource: Resource };
+
+export interface Reclaim {
+  readonly policy: string | undefined;
+  readonly from: "volume" | "class" | "nothing";
+  readonly name?: string;
+}
+
+export type Cause =
+  // Binding
+  | {
+      readonly kind: "empty-class";
+      readonly site: ClaimSite;
+      readonly outcome: "pending" | "wrong-disk" | "default-used" | "no-default";
+      readonly given?: ClassInfo;
+      readonly volume?: Volume;
+    }
+  | { readonly kind: "no-class"; readonly site: ClaimSite; readonly classes: readonly string[] }
+  | {
+      readonly kind: "class-missing";
+      readonly site: ClaimSite;
+      readonly className: string;
+      readonly classes: readonly string[];
+    }
+  | {
+      readonly kind: "volume-missing";
+      readonly site: ClaimSite;
+      readonly name: string;
+      readonly volumes: readonly string[];
+    }
+  | {
+      readonly kind: "volume-mismatch";
+      readonly site: ClaimSite;
+      readonly volume: Volume;
+      readonly given?: ClassInfo;
+      readonly mismatches: readonly Mismatch[];
+    }
+  | { readonly kind: "volume-released"; readonly site: ClaimSite; readonly volume: Volume }
+  | {
+      readonly kind: "no-volume-left";
+      readonly site: ClaimSite;
+      readonly className: string;
+      readonly late: boolean;
+      readonly volumes: readonly Volume[];
+      readonly takenBy: readonly string[];
+    }
+  | {
+      readonly kind: "volume-bypassed";
+      readonly site: ClaimSite;
+      readonly volume: Volume;
+      readonly given: ClassInfo;
+      readonly mismatches: readonly Mismatch[];
+    }
+  | { readonly kind: "shared-handle"; readonly volume: Volume; readonly twin: Volume }
+  | { readonly kind: "brief-wait"; readonly workload: Workload; readonly template: Claim; readonly className: string }
+  // Provisioning
+  | {
+      readonly kind: "driver-missing";
+      readonly driver: string;
+      readonly subject: KubeObject;
+      readonly className?: string;
+      readonly removedIn?: string;
+    }
+  | {
+      readonly kind: "provisioning-refused";
+      readonly site: ClaimSite;
+      readonly storageClass: StorageClass;
+      readonly driver?: Driver;
+      readonly refusal: ProvisioningRefusal;
+    }
+  | {
+      readonly kind: "zone-mismatch";
+      readonly outcome: "no-such-volume-zone" | "no-node-in-zone" | "nodes-unknown";
+      readonly site?: ClaimSite;
+      readonly storageClass: StorageClass;
+      readonly zone: string;
+      /** The volume zones where provisioning fails; the nodes' zones where the pod finds no node. */
+      readonly otherZones: readonly string[];
+      readonly unschedulable?: Unschedulable;
+    }
+  | {
+      readonly kind: "old-zone-label";
+      readonly subject: KubeObject;
+      readonly path: Path;
+      readonly key: string;
+      readonly unschedulable?: Unschedulable;
+    }
+  // Scheduling and attaching
+  | { readonly kind: "node-name"; readonly workload: Workload; readonly site: ClaimSite; readonly given: ClassInfo }
+  | {
+      readonly kind: "claim-missing";
+      readonly workload: Workload;
+      readonly mount: PodVolume;
+      readonly name: string;
+      readonly similar?: Claim;
+      readonly deletedBy?: Resource;
+    }
+  | {
+      readonly kind: "out-of-reach";
+      readonly unschedulable: Unschedulable;
+      readonly ties: readonly [Tie, ...Tie[]];
+      readonly moved: boolean;
+    }
+  | {
+      readonly kind: "disk-elsewhere";
+      readonly workload: Workload;
+      readonly disk: CloudDisk;
+      readonly volume?: Volume;
+      readonly zone: string;
+    }
+  | {
+      readonly kind: "no-node";
+      readonly unschedulable: Unschedulable;
+      readonly tie?: Tie;
+      readonly missingNode?: string;
+    }
+  | {
+      readonly kind: "single-writer";
+      readonly workload: Workload;
+      readonly mount: PodVolume;
+      /** The claim's or the disk's name. */
+      readonly name: string;
+      readonly conflict: "disk-conflict" | "multi-attach" | "single-pod" | "disk-in-use";
+      readonly holder: Victim;
+      readonly against: "replica" | "old-revision" | "other" | "next-revision";
+    }
+  | { readonly kind: "rollout-blocked"; readonly unschedulable: Unschedulable }
+  // The API server
+  | { readonly kind: "invalid"; readonly subject: KubeObject; readonly path: Path; readonly invalidity: Invalidity }
+  | {
+      readonly kind: "quota";
+      readonly site: ClaimSite;
+      readonly quota: Quota;
+      readonly resource: string;
+      readonly requested: bigint;
+      readonly used: bigint;
+      readonly limit: Quantity;
+    }
+  | {
+      readonly kind: "limit-range";
+      readonly site: ClaimSite;
+      readonly range: LimitRange;
+      readonly bound: "minimum" | "maximum";
+      readonly limit: Quantity;
+    }
+  | {
+      readonly kind: "namespace-missing";
+      readonly subject: KubeObject;
+      readonly creator?: Resource;
+      readonly remover?: Resource;
+    }
+  | { readonly kind: "already-exists"; readonly subject: KubeObject; readonly change: Change; readonly other?: Change }
+  | {
+      readonly kind: "cannot-grow";
+      readonly claim: Claim;
+      readonly from: Quantity;
+      readonly why: "unbound" | "no-class" | "not-expandable" | "class-not-ordered";
+      readonly storageClass?: StorageClass;
+    }
+  | {
+      readonly kind: "immutable";
+      readonly subject: KubeObject;
+      readonly path: Path;
+      readonly from?: string;
+      readonly to?: string;
+    }
+  | {
+      readonly kind: "ignored-update";
+      readonly subject: KubeObject;
+      readonly path: Path;
+      readonly what: "template-size" | "reclaim-policy" | "driver-cannot-expand";
+      readonly from: string;
+      readonly to: string;
+      readonly claims: readonly string[];
+    }
+  | { readonly kind: "size-rewritten"; readonly subject: KubeObject; readonly path: Path; readonly size: Quantity }
+  // Terraform
+  | {
+      readonly kind: "deadlock";
+      readonly waiter: Change;
+      readonly needs?: Change;
+      readonly path: readonly string[];
+      readonly given?: ClassInfo;
+      readonly isHidden?: boolean;
+    }
+  | { readonly kind: "concurrent-waits"; readonly claims: readonly [Claim, ...Claim[]]; readonly slots: number }
+  | {
+      readonly kind: "delete-blocked";
+      readonly change: Change;
+      readonly subject: KubeObject;
+      readonly holders: readonly Victim[];
+      readonly holderIsUpdated: boolean;
+    }
+  | { readonly kind: "on-delete-wait"; readonly workload: Workload }
+  // Data
+  | {
+      readonly kind: "data-loss";
+      readonly removal: Removal;
+      readonly claims: readonly Victim[];
+      readonly reclaim: Reclaim;
+      readonly accepted: boolean;
+    }
+  | { readonly kind: "destroy"; readonly claims: readonly Victim[] }
+  | {
+      readonly kind: "volume-retained";
+      readonly removal: Removal;
+      readonly claims: readonly Victim[];
+      readonly volume?: string;
+      readonly startsEmpty: boolean;
+    }
+  | {
+      readonly kind: "claims-orphaned";
+      readonly workload: Workload;
+      readonly template: Claim;
+      readonly from: string;
+      readonly to: string;
+    };
+
+export type CauseOf<K extends Cause["kind"]> = Extract<Cause, { readonly kind: K }>;
+
+/** A problem that does not depend on how the simulation goes. */
+export function problemOf(
+  cause: Cause,
+  { certain = true, doubts = [], victims = [] }: Partial<Pick<Problem, "certain" | "doubts" | "victims">> = {},
+): Problem {
+  return { cause, certain, doubts, preexisting: false, victims };
+}
+
+export function victimOf(object: KubeObject | ClaimSite): Victim {
+  const kind = "claim" in object ? "PersistentVolumeClaim" : "apiKind" in object ? object.apiKind : object.kind;
+  return {
+    kind,
+    namespace: object.namespace,
+    name: object.name,
+    resource: ("claim" in object ? object.claim : object).resource,
+  };
+}
+
+export function siteOf(claim: Claim): ClaimSite {
+  return { namespace: claim.namespace, name: claim.name, claim };
+}

@@ -1,0 +1,107 @@
+import { NONE, once } from "../../model/collections";
+import { identityOf, isPlaceholder, type KubeObject } from "../../model/objects";
+import { canonicalText } from "../../model/quantity";
+import { creates, removes } from "../../model/resource";
+import type { Change } from "../../model/world";
+import type { Cluster } from "../cluster/cluster";
+import { isCreated } from "../cluster/inventory";
+import type { Cause } from "../problem";
+import type { Hindrance } from "../simulate/run";
+import { type Refusal, refusedUpdate } from "./updates";
+import { invalidityOf } from "./validation";
+
+/** The changes that the API server or the provider refuses, whatever the controllers do. */
+export function findRefusals(cluster: Cluster): Map<Change, Hindrance> {
+  const refusals = new Map<Change, Hindrance>();
+  const { changes } = cluster.world;
+  // Helm can create its release's namespace without the plan showing it.
+  const helmNamespaces = once(
+    () => new Set(changes.flatMap(({ resource, after }) => (resource.carrier === "helm" && after?.namespace) || [])),
+  );
+  for (const change of changes) {
+    const { after, action } = change;
+    if (!after || after.kind === "Other" || (action !== "update" && !creates(action))) continue;
+    const invalid = invalidityOf(after);
+    const refusal: Refusal | undefined = invalid
+      ? { cause: invalid }
+      : action === "update"
+        ? refusedUpdate(cluster, change)
+        : (collision(cluster, change, after) ?? namespaceRefusal(cluster, after, helmNamespaces));
+    const cause = refusal?.cause ?? failureAfterwards(change, after);
+    if (!cause) continue;
+    const key =
+      cause.kind === "namespace-missing" ? `namespace ${after.namespace}` : `${cause.kind} ${identityOf(after)}`;
+    refusals.set(change, {
+      when: refusal ? "refused" : "afterwards",
+      certain: refusal?.certain ?? true,
+      fault: { cause, key, doubts: refusal?.doubts ?? NONE },
+    });
+  }
+  return refusals;
+}
+
+function collision({ inventory, world }: Cluster, change: Change, subject: KubeObject): Refusal | undefined {
+  const { carrier } = change.resource;
+  // These apply over whatever is there.
+  if (carrier === "kubectl" || carrier === "file") return undefined;
+  const { writer, remover, current, live } = inventory.slotOf(subject);
+  const exists = (other?: Change, certain = true): Refusal => ({
+    cause: { kind: "already-exists", subject, change, other },
+    certain,
+  });
+  if (writer !== change) return writer?.resource.carrier === "kubectl" ? undefined : exists(writer);
+  if (remover === change) return change.action === "replace-create-first" ? exists(change) : undefined;
+  // Nothing orders the delete at the old address before the create at the new one.
+  if (remover) return exists(remover, remover.action === "replace-create-first");
+  const isAdopted = carrier === "helm" && live?.annotations.has("meta.helm.sh/release-name");
+  const isWiped = world.cloud?.resource !== undefined && removes(world.cloud.resource.action);
+  return current && !isAdopted && !isWiped ? exists() : undefined;
+}
+
+function namespaceRefusal(
+  cluster: Cluster,
+  subject: KubeObject,
+  helmNamespaces: () => ReadonlySet<string>,
+): Refusal | undefined {
+  const { namespace, resource } = subject;
+  if (!namespace || resource?.carrier === "file") return undefined;
+  const slot = cluster.inventory.namespaces.get(namespace);
+  const remover = slot?.remover?.resource;
+  if (slot && isCreated(slot) && (remover || !slot.current)) {
+    const creator = slot.writer?.resource;
+    const timing = cluster.timing(creator, resource);
+    return timing === "before" || resource?.carrier === "helm"
+      ? undefined
+      : { cause: { kind: "namespace-missing", subject, creator }, certain: timing === "after" };
+  }
+  if (remover) return { cause: { kind: "namespace-missing", subject, remover } };
+  if (slot || !cluster.isClosed("Namespace") || isPlaceholder(namespace) || helmNamespaces().has(namespace))
+    return undefined;
+  return { cause: { kind: "namespace-missing", subject }, doubts: cluster.excuses(`Namespace/${namespace}`) };
+}
+
+/** The object is written, and then the provider fails all the same. */
+function failureAfterwards({ comparesSizes, waits, resource }: Change, object: KubeObject): Cause | undefined {
+  if (
+    object.kind === "Workload" &&
+    object.apiKind === "StatefulSet" &&
+    object.strategy.type === "OnDelete" &&
+    waits &&
+    resource.carrier === "typed"
+  )
+    return { kind: "on-delete-wait", workload: object };
+  for (const subject of !comparesSizes ? NONE : object.kind === "Workload" ? object.claimTemplates : [object]) {
+    const size =
+      subject.kind === "PersistentVolumeClaim"
+        ? subject.request
+        : subject.kind === "PersistentVolume"
+          ? subject.capacity
+          : undefined;
+    const path =
+      subject.kind === "PersistentVolume"
+        ? ["spec", "capacity", "storage"]
+        : ["spec", "resources", "requests", "storage"];
+    if (size && canonicalText(size) !== size.text) return { kind: "size-rewritten", subject, path, size };
+  }
+  return undefined;
+}

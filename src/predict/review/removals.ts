@@ -1,0 +1,142 @@
+import { groupBy, NONE } from "../../model/collections";
+import { apiKindOf, type Claim, type Volume } from "../../model/objects";
+import { compareQuantities } from "../../model/quantity";
+import { removes, type Resource } from "../../model/resource";
+import { ordinalsOf, templateClaimName, type Workload } from "../../model/workload";
+import type { Cluster } from "../cluster/cluster";
+import { isCreated, type Slot } from "../cluster/inventory";
+import { mountKey } from "../cluster/live-pods";
+import type { ClaimSite, Removal } from "../problem";
+
+/** A claim that exists before the apply, and what takes it away. */
+export interface RemovedClaim {
+  readonly site: ClaimSite;
+  readonly removal: Removal;
+  /** It lives and dies with a pod by design. */
+  readonly isEphemeral?: boolean;
+}
+
+/** Of one StatefulSet, where no snapshot lists them. */
+const MOST_CLAIMS = 1000;
+
+/** Every claim that exists: those of the state and the snapshot, and those that a StatefulSet must have made. */
+export function existingClaims(cluster: Cluster): Map<string, ClaimSite> {
+  const { claims, workloads } = cluster.inventory;
+  const sites = new Map<string, ClaimSite>();
+  const isClosed = cluster.isClosed("PersistentVolumeClaim");
+  for (const { key, current: claim, live, remover } of claims.values()) {
+    // The state is refreshed by the plan, but not what it says of a deposed object or a release's.
+    const isStale = isClosed && !live && (remover?.resource.deposed || remover?.resource.carrier === "helm");
+    if (claim && !isStale) sites.set(key, { namespace: claim.namespace, name: claim.name, claim });
+  }
+  for (const { current: maker } of isClosed ? NONE : workloads.values())
+    for (const claim of maker?.claimTemplates ?? NONE)
+      for (const ordinal of maker ? ordinalsOf(maker, MOST_CLAIMS) : NONE) {
+        const name = maker ? templateClaimName(claim, maker, ordinal) : "";
+        const key = `${claim.namespace}/${name}`;
+        if (!sites.has(key)) sites.set(key, { namespace: claim.namespace, name, claim, maker });
+      }
+  return sites;
+}
+
+/** Each claim once, under the most direct thing that removes it. */
+export function removedClaims(cluster: Cluster, sites: ReadonlyMap<string, ClaimSite>): Map<string, RemovedClaim> {
+  const { inventory, world } = cluster;
+  const removed = new Map<string, RemovedClaim>();
+  const remove = (key: string, removal: Removal | undefined, isEphemeral?: boolean): void => {
+    const site = sites.get(key);
+    if (site && removal && !removed.has(key)) removed.set(key, { site, removal, isEphemeral });
+  };
+  const owners = groupBy(
+    world.changes.filter(({ action, before, resource }) => before && removes(action) && !resource.deposed),
+    ({ before }) => before?.name,
+  );
+  for (const [key, { namespace }] of sites) {
+    const slot = inventory.claims.get(key);
+    remove(key, slot && ownRemoval(slot));
+    const home = inventory.namespaces.get(namespace);
+    if (home?.remover) remove(key, { how: "namespace", change: home.remover, successor: successorOf(home) });
+  }
+  for (const slot of inventory.workloads.values()) {
+    for (const [key, removal] of retentionRemovals(slot, sites)) remove(key, removal);
+    const change = slot.remover ?? (slot.writer?.rollsOut ? slot.writer : undefined);
+    for (const key of change && slot.current ? ephemeralKeys(cluster, slot.current) : NONE)
+      remove(key, change && { how: "owner", change }, true);
+  }
+  for (const [key, { claim }] of sites) {
+    // Garbage collection waits for the last owner. A StatefulSet's own references follow its retention policy.
+    const changes = claim.owners.map(({ kind, name, uid }) =>
+      owners
+        .get(name)
+        ?.find(
+          ({ before }) =>
+            before &&
+            (before.uid && uid
+              ? before.uid === uid
+              : apiKindOf(before) === kind && before.namespace === claim.namespace),
+        ),
+    );
+    if (changes[0] && changes.every(Boolean)) remove(key, { how: "owner", change: changes[0] });
+  }
+  return removed;
+}
+
+function successorOf(slot: Slot): Resource | undefined {
+  return isCreated(slot) && slot.writer?.resource.address !== slot.remover?.resource.address
+    ? slot.writer?.resource
+    : undefined;
+}
+
+function ownRemoval(slot: Slot<Claim>): Removal | undefined {
+  const change = slot.remover;
+  if (!change) return undefined;
+  const successor = successorOf(slot);
+  if (change.resource.carrier === "helm") return { how: "release", change };
+  if (successor) return { how: "new-address", change, successor };
+  const [from, to] = [change.before?.request, change.after?.request];
+  if (from && to && compareQuantities(to, from) < 0 && slot.writer === change)
+    return { how: "shrunk", change, from, to };
+  return { how: change.after ? "replaced" : "deleted", change };
+}
+
+function retentionRemovals(
+  slot: Slot<Workload>,
+  sites: ReadonlyMap<string, ClaimSite>,
+): (readonly [string, Removal])[] {
+  const { current: set, planned, remover, writer } = slot;
+  if (!set || set.claimTemplates.length === 0) return NONE;
+  const keysOf = (ordinals: readonly number[]): string[] =>
+    set.claimTemplates
+      .flatMap((template) => ordinals.map((ordinal) => `${set.namespace}/${templateClaimName(template, set, ordinal)}`))
+      .filter((key) => sites.has(key));
+  if (remover)
+    return set.deletesClaimsWhenDeleted
+      ? keysOf(ordinalsOf(set, MOST_CLAIMS)).map((key) => [
+          key,
+          { how: "set-deleted", change: remover, successor: successorOf(slot) },
+        ])
+      : NONE;
+  if (writer?.action !== "update" || !planned?.deletesClaimsWhenScaled || planned.unknown.includes("replicas"))
+    return NONE;
+  const dropped = ordinalsOf(set, MOST_CLAIMS).filter(
+    (ordinal) => ordinal < planned.firstOrdinal || ordinal >= planned.firstOrdinal + planned.replicas,
+  );
+  return keysOf(dropped).map((key) => [key, { how: "scaled-down", change: writer }]);
+}
+
+function ephemeralKeys({ livePods }: Cluster, workload: Workload): string[] {
+  return livePods
+    .ownedBy(workload)
+    .flatMap(({ spec, namespace, name }) =>
+      spec.volumes.filter(({ type }) => type === "ephemeral").map((volume) => mountKey(volume, namespace, name)),
+    );
+}
+
+/** The volume that holds a claim's data, if the input shows it. */
+export function volumeSlotOf(
+  { inventory, pool }: Cluster,
+  { claim, namespace, name }: ClaimSite,
+): Slot<Volume> | undefined {
+  const slot = inventory.volumes.get(claim.volumeName ?? pool.reservedFor(`${namespace}/${name}`)[0]?.name ?? "");
+  return slot?.current ? slot : undefined;
+}

@@ -1,0 +1,71 @@
+import type { Claim, KubeObject, Volume } from "../../model/objects";
+import type { Path } from "../../model/resource";
+import type { Cause, Invalidity } from "../problem";
+import { templatesOf } from "../scenario/scarcity";
+
+const ACCESS_MODES = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
+
+type Flaw = readonly [Path, Invalidity];
+
+/** Values that pass `terraform plan` and that the API server refuses. */
+export function invalidityOf(object: KubeObject): Cause | undefined {
+  const subjects: readonly KubeObject[] = object.kind === "Workload" ? [object, ...templatesOf(object)] : [object];
+  for (const subject of subjects) {
+    const flaw = flawOf(subject);
+    if (flaw) return { kind: "invalid", subject, path: flaw[0], invalidity: flaw[1] };
+  }
+  return undefined;
+}
+
+function flawOf(object: KubeObject): Flaw | undefined {
+  switch (object.kind) {
+    case "PersistentVolumeClaim":
+      return emptyNamespace(object) ?? flawOfStorage(object, ["spec", "resources", "requests", "storage"]);
+    case "PersistentVolume":
+      return (
+        flawOfStorage(object, ["spec", "capacity", "storage"]) ??
+        unsupported(["spec", "persistentVolumeReclaimPolicy"], object.reclaimPolicy, ["Delete", "Recycle", "Retain"]) ??
+        flawOfSource(object)
+      );
+    case "StorageClass":
+      return (
+        unsupported(["reclaimPolicy"], object.reclaimPolicy, ["Delete", "Retain"]) ??
+        unsupported(["volumeBindingMode"], object.bindingMode, ["Immediate", "WaitForFirstConsumer"])
+      );
+    case "Workload":
+      return emptyNamespace(object);
+    default:
+      return undefined;
+  }
+}
+
+function emptyNamespace({ namespace }: KubeObject): Flaw | undefined {
+  return namespace === "" ? [["metadata", "namespace"], { what: "empty-namespace" }] : undefined;
+}
+
+function flawOfStorage(object: Claim | Volume, sizePath: Path): Flaw | undefined {
+  const { accessModes, badQuantity, unknown } = object;
+  if (unknown.includes("spec")) return undefined;
+  const size = object.kind === "PersistentVolume" ? object.capacity : object.request;
+  if (badQuantity) return [sizePath, { what: "quantity", text: badQuantity.text }];
+  if (size ? size.nanos <= 0n : !unknown.includes("size")) return [sizePath, { what: "no-size" }];
+  if (accessModes.length === 0 && !unknown.includes("access modes"))
+    return [["spec", "accessModes"], { what: "no-access-mode" }];
+  if (accessModes.length > 1 && accessModes.includes("ReadWriteOncePod"))
+    return [["spec", "accessModes"], { what: "mixed-single-pod" }];
+  for (const mode of accessModes)
+    if (!ACCESS_MODES.includes(mode)) return unsupported(["spec", "accessModes"], mode, ACCESS_MODES);
+  return unsupported(["spec", "volumeMode"], object.volumeMode, ["Block", "Filesystem"]);
+}
+
+function flawOfSource({ sources, affinity, unknown }: Volume): Flaw | undefined {
+  if (unknown.includes("source") || unknown.includes("spec")) return undefined;
+  if (sources.length !== 1) return [["spec"], { what: "source-count", count: sources.length }];
+  return sources[0]?.type === "local" && !affinity && !unknown.includes("node affinity")
+    ? [["spec", "nodeAffinity"], { what: "local-without-affinity" }]
+    : undefined;
+}
+
+function unsupported(path: Path, value: string, supported: readonly string[]): Flaw | undefined {
+  return supported.includes(value) ? undefined : [path, { what: "unsupported-value", value, supported }];
+}

@@ -1,0 +1,85 @@
+import { addTo, getOrMake, groupBy, NONE } from "../../model/collections";
+import type { Claim, Quota } from "../../model/objects";
+import { wholeUnits } from "../../model/quantity";
+import type { Workload } from "../../model/workload";
+import type { Cluster } from "../cluster/cluster";
+import { finalOf, isAltered, namespaceOf, type Slot, versionsOf } from "../cluster/inventory";
+import { type Nodes, requirementsOf } from "../cluster/nodes";
+import { ownRejection } from "../simulate/node-filters";
+import type { Partition } from "./partition";
+
+export function templatesOf({ claimTemplates, pod }: Workload): readonly Claim[] {
+  const ephemeral = pod.volumes.flatMap((volume) => (volume.type === "ephemeral" ? volume.template : []));
+  return ephemeral.length > 0 ? [...claimTemplates, ...ephemeral] : claimTemplates;
+}
+
+/** The quotas that could run out, by namespace. All claims of such a namespace compete, so they are joined. */
+export function linkQuotas({ inventory }: Cluster, partition: Partition): Map<string, Slot<Quota>[]> {
+  const tight = new Map<string, Slot<Quota>[]>();
+  if (inventory.quotas.size === 0) return tight;
+  const claimsIn = groupBy(inventory.claims.values(), namespaceOf);
+  const workloadsIn = groupBy(inventory.workloads.values(), namespaceOf);
+  for (const slot of inventory.quotas.values()) {
+    const namespace = namespaceOf(slot);
+    const claims = claimsIn.get(namespace) ?? NONE;
+    const makers = (workloadsIn.get(namespace) ?? NONE).filter(
+      ({ planned }) => planned && templatesOf(planned).length > 0,
+    );
+    // An upper bound: every version of every claim, whatever its class, and twice the replicas for a rollout.
+    const demands = [
+      ...claims.flatMap((slot) => versionsOf(slot)).map((claim) => ({ claim, count: 1 })),
+      ...makers.flatMap(({ planned }) =>
+        planned ? templatesOf(planned).map((claim) => ({ claim, count: 2 * planned.replicas })) : [],
+      ),
+    ];
+    const count = demands.reduce((sum, demand) => sum + wholeUnits(demand.count), 0n);
+    const bytes = demands.reduce((sum, demand) => sum + (demand.claim.request?.nanos ?? 0n) * BigInt(demand.count), 0n);
+    const limits = versionsOf(slot).flatMap(({ hard }) => [...hard]);
+    if (
+      !limits.some(([key, { nanos }]) =>
+        key.endsWith("persistentvolumeclaims") ? count > nanos : key.endsWith("requests.storage") && bytes > nanos,
+      )
+    )
+      continue;
+    addTo(tight, namespace, slot);
+    for (const member of [...claims, ...makers]) partition.join(`quota:${namespace}`, member);
+  }
+  return tight;
+}
+
+/** Workloads that ask for the same nodes, and together for more attachments than those have left. They are joined. */
+export function linkAttachLimits(cluster: Cluster, nodes: Nodes, partition: Partition): Set<Slot> {
+  const crowded = new Set<Slot>();
+  if (!nodes.hasAttachLimits()) return crowded;
+  const demands = new Map<string, { driver: string; workload: Workload; count: number; slots: Slot[] }>();
+  for (const slot of cluster.inventory.workloads.values()) {
+    const workload = isAltered(slot) ? slot.planned : undefined;
+    if (!workload) continue;
+    const { pod, namespace, replicas } = workload;
+    const mounted = pod.volumes.flatMap(
+      (volume) =>
+        (volume.type === "claim" && finalOf(cluster.inventory.claims.get(`${namespace}/${volume.claimName}`))) || [],
+    );
+    for (const claim of [...templatesOf(workload), ...mounted]) {
+      const source = finalOf(cluster.inventory.volumes.get(claim.volumeName ?? ""))?.sources[0];
+      const driver =
+        source?.driver ?? cluster.classes.named(cluster.classes.possibleNames(claim).at(-1) ?? "").driver?.name;
+      if (!driver) continue;
+      const key = JSON.stringify([driver, pod.nodeName, requirementsOf(pod), pod.tolerations]);
+      const demand = getOrMake(demands, key, () => ({ driver, workload, count: 0, slots: [] }));
+      demand.count += mounted.includes(claim) ? 1 : replicas;
+      demand.slots.push(slot);
+    }
+  }
+  for (const [key, { driver, workload, count, slots }] of demands) {
+    let room = 0;
+    for (const host of nodes.hostsFor({ requirements: requirementsOf(workload.pod), spreadKeys: NONE, pods: 0 }).known)
+      if (!ownRejection(workload.pod, host))
+        room += host.weight * ((host.drivers?.get(driver)?.limit ?? Infinity) - (host.held?.get(driver)?.size ?? 0));
+    for (const slot of count > room ? slots : NONE) {
+      partition.join(key, slot);
+      crowded.add(slot);
+    }
+  }
+  return crowded;
+}

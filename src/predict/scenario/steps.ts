@@ -1,0 +1,84 @@
+import { addTo, groupBy, NONE } from "../../model/collections";
+import { creates } from "../../model/resource";
+import type { Change, Order } from "../../model/world";
+import type { Slot } from "../cluster/inventory";
+
+/** One call that Terraform makes, with the wait that follows it. */
+export interface Step {
+  readonly verb: "create" | "update" | "delete";
+  readonly change: Change;
+  readonly slot: Slot;
+  /** Groups of steps that must all be done first. */
+  after: readonly (readonly Step[])[];
+}
+
+/** The steps for these objects, ordered as Terraform's graph orders them. */
+export function stepsOf(slots: readonly Slot[], order: Order): Step[] {
+  const writes: Step[] = [];
+  const deletes: Step[] = [];
+  for (const slot of slots) {
+    const { writer, remover } = slot;
+    if (remover) deletes.push({ verb: "delete", change: remover, slot, after: NONE });
+    if (writer && (creates(writer.action) || writer.action === "update"))
+      writes.push({ verb: writer.action === "update" ? "update" : "create", change: writer, slot, after: NONE });
+  }
+  if (writes.length > 1) orderWrites(writes, order);
+  if (deletes.length === 0) return writes;
+  orderDeletes(deletes, writes, order);
+  return [...deletes, ...writes];
+}
+
+const blockOf = ({ change }: Step): string => change.resource.block;
+
+function orderWrites(writes: readonly Step[], order: Order): void {
+  const byBlock = groupBy(writes, blockOf);
+  for (const [block, steps] of byBlock) {
+    const dependencies = steps[0] && order.dependencies(steps[0].change.resource);
+    if (!dependencies?.size) continue;
+    const after: (readonly Step[])[] = [];
+    for (const other of (dependencies.size < byBlock.size ? dependencies : byBlock).keys()) {
+      const [group, keys] = [byBlock.get(other), dependencies.get(other)];
+      // An outdated edge in the state can point both ways, and then says nothing.
+      if (!group?.[0] || !dependencies.has(other) || order.dependencies(group[0].change.resource).has(block)) continue;
+      after.push(keys ? group.filter(({ change }) => keys.has(String(change.resource.key))) : group);
+    }
+    for (const step of steps) step.after = after;
+  }
+}
+
+/**
+ * Dependents are deleted before what they depend on, and a delete comes before any write on either side of it:
+ * the update that would free a claim waits for that claim's deletion. `create_before_destroy` puts the delete last.
+ */
+function orderDeletes(deletes: readonly Step[], writes: readonly Step[], order: Order): void {
+  const isLast = ({ change }: Step): boolean => change.action === "replace-create-first" || change.resource.deposed;
+  const dependentsOf = (steps: readonly Step[]): Map<string, Step[]> => {
+    const dependents = new Map<string, Step[]>();
+    for (const step of steps)
+      for (const block of order.recordedDependencies(step.change.resource)) addTo(dependents, block, step);
+    return dependents;
+  };
+  const first = deletes.filter((step) => !isLast(step));
+  const [firstByBlock, firstDependents] = [groupBy(first, blockOf), dependentsOf(first)];
+  const [deletedDependents, writtenDependents] = [dependentsOf(deletes), dependentsOf(writes)];
+  const [firstByChange, firstBySlot] = [groupBy(first, ({ change }) => change), groupBy(first, ({ slot }) => slot)];
+  const writesByResource = groupBy(writes, ({ change }) => change.resource.address);
+
+  for (const step of deletes)
+    step.after = isLast(step)
+      ? [
+          deletedDependents.get(blockOf(step)) ?? NONE,
+          writtenDependents.get(blockOf(step)) ?? NONE,
+          writesByResource.get(step.change.resource.address) ?? NONE,
+        ]
+      : [firstDependents.get(blockOf(step)) ?? NONE];
+  for (const step of writes)
+    step.after = [
+      ...step.after,
+      firstByChange.get(step.change) ?? NONE,
+      // Creating an object whose namesake another resource deletes works only in this order. The other is a refusal.
+      firstBySlot.get(step.slot) ?? NONE,
+      firstDependents.get(blockOf(step)) ?? NONE,
+      ...Array.from(order.recordedDependencies(step.change.resource), (block) => firstByBlock.get(block) ?? NONE),
+    ];
+}

@@ -1,0 +1,114 @@
+import { NONE } from "../../model/collections";
+import {
+  type Claim,
+  keyOf,
+  type KubeObject,
+  type LimitRange,
+  type Quota,
+  SELECTED_NODE_ANNOTATION,
+} from "../../model/objects";
+import { compareQuantities, wholeUnits } from "../../model/quantity";
+import { finalOf, type Slot } from "../cluster/inventory";
+import { unknownFields } from "../doubts";
+import type { ClaimSite } from "../problem";
+import { choose } from "./chance";
+import { addDoubts, type ClaimState, declarationKey, type Fault, newClaim, type Run } from "./run";
+
+/** Creates a claim as the API server does: the default class first, then limit ranges, then quotas. */
+export function admitClaim(run: Run, site: ClaimSite, key: string): Fault | undefined {
+  const { cluster, chance } = run;
+  const { claim } = site;
+  const state = newClaim(
+    site,
+    key,
+    claim.className === undefined ? undefined : cluster.classes.named(claim.className),
+    true,
+  );
+  if (claim.className === undefined) {
+    const options = cluster.classes.defaultsFor(claim);
+    const given = options[run.recall(claim, () => (options.length > 1 ? chance.pick(options.length) : 0))];
+    state[given?.retroactive ? "retroactive" : "info"] = given?.info;
+  }
+  const fault = checkLimits(run, state, undefined);
+  if (fault) return fault;
+  const { info } = state;
+  const racesClass =
+    info?.late &&
+    info.creator &&
+    run.scenario.volumes.length > 0 &&
+    cluster.timing(info.creator, claim.resource) !== "before";
+  state.early = Boolean(
+    racesClass && cluster.pool.candidates(claim, info.name).length > 0 && choose(chance, [false, true]),
+  );
+  state.selectedNode = claim.annotations.get(SELECTED_NODE_ANNOTATION);
+  addDoubts(state, unknownFields(claim));
+  run.claims.set(key, state);
+  run.openClaims.add(state);
+  return undefined;
+}
+
+/** Limit ranges and quotas, for a new claim or for one that grows from `old`. */
+export function checkLimits(run: Run, state: ClaimState, old: Claim | undefined): Fault | undefined {
+  const { cluster, scenario } = run;
+  for (const slot of cluster.limitRanges().get(state.namespace) ?? NONE) {
+    const fault = refusalBy(run, slot, state, (range) => outOfRange(range, state));
+    if (fault) return fault;
+  }
+  for (const slot of scenario.quotas.get(state.namespace) ?? NONE) {
+    const fault = refusalBy(run, slot, state, (quota) => overQuota(run, quota, state, old));
+    if (fault) return fault;
+  }
+  return undefined;
+}
+
+/** Applies the version of a policy that is in force when the claim arrives. A controller retries until the last one is. */
+function refusalBy<T extends KubeObject>(
+  run: Run,
+  slot: Slot<T>,
+  { claim, maker }: ClaimState,
+  check: (policy: T) => Fault | undefined,
+): Fault | undefined {
+  const [old, final] = [slot.current, finalOf(slot)].map((policy) => policy && check(policy));
+  const timing = run.cluster.timing((slot.writer ?? slot.remover)?.resource, claim.resource);
+  if (timing === "before" || (maker && !final) || (old && final) || (!old && !final)) return final;
+  if (timing === "after") return old;
+  return run.recall(`${slot.key} ${claim.resource?.address}`, () => run.chance.pick(2)) === 0 ? final : old;
+}
+
+function outOfRange(range: LimitRange, site: ClaimState): Fault | undefined {
+  const { request } = site.claim;
+  for (const { min, max } of request ? range.bounds : NONE) {
+    const below = request && min && compareQuantities(request, min) < 0;
+    const limit = below ? min : request && max && compareQuantities(request, max) > 0 ? max : undefined;
+    if (limit)
+      return {
+        cause: { kind: "limit-range", site, range, bound: below ? "minimum" : "maximum", limit },
+        key: `limit-range ${declarationKey(site)}`,
+        doubts: NONE,
+      };
+  }
+  return undefined;
+}
+
+const BY_CLASS = /^(?:(.+)\.storageclass\.storage\.k8s\.io\/|count\/)?(persistentvolumeclaims|requests\.storage)$/;
+
+function overQuota(run: Run, quota: Quota, site: ClaimState, old: Claim | undefined): Fault | undefined {
+  for (const [resource, limit] of quota.hard) {
+    const [, className, measure] = BY_CLASS.exec(resource) ?? [];
+    const counts = ({ namespace, info }: ClaimState): boolean =>
+      namespace === quota.namespace && (className === undefined || info?.name === className);
+    const amount = (claim: Claim | undefined): bigint =>
+      !claim ? 0n : measure === "requests.storage" ? (claim.request?.nanos ?? 0n) : wholeUnits(1);
+    const requested = amount(site.claim) - amount(old);
+    if (!measure || !counts(site) || requested <= 0n) continue;
+    let used = amount(old);
+    for (const other of run.claims.values()) if (other.key !== site.key && counts(other)) used += amount(other.claim);
+    if (used + requested > limit.nanos)
+      return {
+        cause: { kind: "quota", site, quota, resource, requested, used, limit },
+        key: `quota ${keyOf(quota)}`,
+        doubts: NONE,
+      };
+  }
+  return undefined;
+}

@@ -1,0 +1,79 @@
+import { NONE } from "../../model/collections";
+import { isCreated } from "../cluster/inventory";
+import type { Step } from "../scenario/steps";
+import { syncClaim } from "./binder";
+import { choose, shuffled } from "./chance";
+import { reconcile } from "./controllers";
+import { start } from "./kubelet";
+import { deleteClaim, deletePod } from "./pods";
+import type { Run } from "./run";
+import { schedule } from "./scheduler";
+import { isFinished, removeWorkload, startStep } from "./terraform";
+
+/** Lets the control plane work until nothing changes. */
+export function settle(run: Run): void {
+  const { contended } = run.scenario;
+  for (let changed = true; changed;) {
+    changed = false;
+    for (const state of run.workloads.values()) changed = reconcile(run, state) || changed;
+    for (const state of contended && run.volumes.size > 0 ? shuffled(run.chance, run.openClaims) : run.openClaims)
+      changed = syncClaim(run, state) || changed;
+    for (const pod of contended && inRivalry(run) ? shuffled(run.chance, run.pendingPods) : run.pendingPods) {
+      if (!pod.host) changed = schedule(run, pod) || changed;
+      if (pod.host) changed = start(run, pod, pod.host) || changed;
+    }
+  }
+}
+
+/** The replicas of one Deployment are alike, so their order is no choice. */
+function inRivalry({ pendingPods }: Run): boolean {
+  const [first] = pendingPods;
+  return [...pendingPods].some(({ owner, ordinal }) => owner !== first?.owner || ordinal !== first?.ordinal);
+}
+
+/** Walks Terraform's graph until every step is done, has failed, or waits for something that will not come. */
+export function apply(run: Run): void {
+  const { statuses, scenario } = run;
+  const finishedGroups = new Set<readonly Step[]>();
+  const isDone = (group: readonly Step[]): boolean => {
+    if (group.length > 1 && finishedGroups.has(group)) return true;
+    const done = group.every((step) => statuses.get(step) === "done");
+    if (done && group.length > 1) finishedGroups.add(group);
+    return done;
+  };
+  run.phase = "apply";
+  let waiting: readonly Step[] = NONE;
+  for (let unstarted = scenario.steps; ;) {
+    const ready = unstarted.filter(({ after }) => after.every(isDone));
+    if (ready.length === 0) break;
+    const batch = scenario.contended ? nextBatch(run, ready) : ready;
+    for (const step of batch) statuses.set(step, startStep(run, step));
+    unstarted = unstarted.filter((step) => !statuses.has(step));
+    settle(run);
+    waiting = [...waiting, ...batch].filter(
+      (step) => statuses.get(step) === "waiting" && !(isFinished(run, step) && statuses.set(step, "done")),
+    );
+  }
+  if (run.cluster.removesNamespaces()) purgeNamespaces(run);
+}
+
+/** One step at a time, or all workloads at once so that their pods mingle. */
+function nextBatch({ chance }: Run, ready: readonly Step[]): Step[] {
+  const first = choose(chance, ready);
+  const rivals =
+    first?.change.after?.kind === "Workload"
+      ? ready.filter((step) => step !== first && step.change.after?.kind === "Workload")
+      : NONE;
+  return first ? [first, ...(rivals.length > 0 && choose(chance, [false, true]) ? rivals : NONE)] : [];
+}
+
+/** A deleted namespace takes along whatever the apply has not made anew in it. */
+function purgeNamespaces(run: Run): void {
+  const isDoomed = (namespace: string): boolean =>
+    run.cluster.inventory.namespaces.get(namespace)?.remover !== undefined;
+  for (const { slot, workload } of run.workloads.values())
+    if (isDoomed(workload.namespace) && !isCreated(slot)) removeWorkload(run, slot);
+  for (const pod of run.pods) if (isDoomed(pod.namespace) && !pod.owner) deletePod(run, pod);
+  for (const state of run.claims.values()) if (isDoomed(state.namespace) && !state.isNew) deleteClaim(run, state.key);
+  settle(run);
+}

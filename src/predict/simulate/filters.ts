@@ -1,0 +1,152 @@
+import { addTo, groupBy, NONE } from "../../model/collections";
+import { matchesAny } from "../../model/labels";
+import type { Volume } from "../../model/objects";
+import { compareQuantities } from "../../model/quantity";
+import type { Host } from "../cluster/nodes";
+import { affinityAdmits, zoneLabelsAdmit } from "../cluster/reach";
+import { type Rejection, REJECTIONS, type Tally } from "../problem";
+import { volumesOn } from "./binder";
+import { ownRejection } from "./node-filters";
+import { type PodRules, podRulesFor } from "./pod-rules";
+import { allowedBy } from "./provisioner";
+import { awaitsConsumer, type ClaimState, type Mount, type PodState, type Run } from "./run";
+
+/** Inline disks that two pods on one node cannot share. Only EBS refuses even two readers. */
+const CONFLICTING_DISKS = ["gcePersistentDisk", "awsElasticBlockStore", "iscsi", "rbd"];
+
+/** The scheduler's filters, for one pod whose claims all exist and are bound or wait for it. */
+export class Filters {
+  readonly bound: ClaimState[] = [];
+  /** Smallest request first, as the scheduler matches them. */
+  readonly late: ClaimState[] = [];
+  private readonly rules?: PodRules;
+
+  /** `isGone` leaves some pods out, to ask what would happen without them. */
+  constructor(
+    private readonly run: Run,
+    private readonly pod: PodState,
+    private readonly isGone?: (other: PodState) => boolean,
+  ) {
+    for (const { key, volume } of pod.mounts) {
+      const state = volume.type === "disk" ? undefined : run.claims.get(key);
+      if (state && !this.bound.includes(state) && !this.late.includes(state))
+        (awaitsConsumer(state) ? this.late : this.bound).push(state);
+    }
+    if (this.late.length > 1)
+      this.late.sort(({ claim: a }, { claim: b }) =>
+        a.request && b.request ? compareQuantities(a.request, b.request) : 0,
+      );
+    this.rules = run.scenario.hasPodRules
+      ? podRulesFor(
+          run,
+          pod,
+          [...run.pods].filter((other) => other.host && this.counts(other)),
+        )
+      : undefined;
+  }
+
+  rejection(host: Host): Rejection | undefined {
+    const { pod, bound, rules } = this;
+    const own = pod.meantFor && pod.meantFor !== host ? "node-affinity" : ownRejection(pod.spec, host);
+    if (own) return own;
+    if (rules?.portIsTaken(host)) return "host-port";
+    for (const mount of pod.mounts)
+      if (mount.volume.type === "disk" && this.diskHolder(mount, host)) return "disk-conflict";
+    for (const state of bound) if (this.singlePodHolder(state)) return "single-pod";
+    if (host.drivers && this.exceedsAttachLimit(host)) return "attach-limit";
+    for (const state of bound) if (!this.reaches(state, host)) return "volume-affinity";
+    if (this.late.length > 0 && this.unservedOn(host)) return "no-volume";
+    for (const { volume } of bound) if (volume && !zoneLabelsAdmit(volume.reach, host.labels)) return "volume-zone";
+    return rules?.rejection(host);
+  }
+
+  diskHolder({ key, volume }: Mount, host: Host): PodState | undefined {
+    if (volume.type !== "disk" || !CONFLICTING_DISKS.includes(volume.source.type)) return undefined;
+    return this.run
+      .usersOf(key)
+      .findLast((other) => this.counts(other) && other.host?.name === host.name && !mayShareDisk(key, this.pod, other));
+  }
+
+  singlePodHolder({ key, claim }: ClaimState): PodState | undefined {
+    return claim.accessModes.includes("ReadWriteOncePod")
+      ? this.run.usersOf(key).findLast((other) => this.counts(other))
+      : undefined;
+  }
+
+  reaches({ volume, info }: ClaimState, host: Host): boolean {
+    if (volume?.floating)
+      return !info?.storageClass || !info.driver?.topologyKey || matchesAny(allowedBy(info.storageClass), host.labels);
+    return !volume || affinityAdmits(volume.reach, host.labels);
+  }
+
+  /** The first late claim that gets neither a free volume nor a new one on the node. There is no backtracking. */
+  unservedOn(host: Host): ClaimState | undefined {
+    let taken: readonly Volume[] = NONE;
+    for (const state of this.late) {
+      if (state.selectedNode) {
+        if (state.selectedNode !== host.name) return state;
+        continue;
+      }
+      const volume = volumesOn(this.run, state, host).find((candidate) => !taken.includes(candidate));
+      if (volume) taken = [...taken, volume];
+      else if (!state.info?.provisions || !matchesAny(state.info.storageClass?.allowedTopologies, host.labels))
+        return state;
+    }
+    return undefined;
+  }
+
+  private counts(other: PodState): boolean {
+    return other !== this.pod && other.phase !== "done" && !this.isGone?.(other);
+  }
+
+  private exceedsAttachLimit(host: Host): boolean {
+    const { run } = this;
+    let wanted: Map<string, string[]> | undefined;
+    for (const state of [...this.bound, ...this.late]) {
+      const driver = driverNameOf(run, state);
+      const limit = driver && host.drivers?.get(driver)?.limit;
+      if (driver && typeof limit === "number" && (host.held?.get(driver)?.size ?? 0) + run.claims.size > limit)
+        addTo((wanted ??= new Map()), driver, state.key);
+    }
+    for (const [driver, keys] of wanted ?? NONE) {
+      const held = new Set<string>();
+      for (const [key, pods] of host.held?.get(driver) ?? NONE)
+        if (pods.some((live) => !run.scenario.pods.includes(live))) held.add(key);
+      for (const other of run.podsOn.get(host.name) ?? NONE)
+        for (const { key } of this.counts(other) ? other.mounts : NONE) {
+          const state = run.claims.get(key);
+          if (state ? driverNameOf(run, state) === driver : host.held?.get(driver)?.has(key)) held.add(key);
+        }
+      const added = keys.filter((key) => !held.has(key)).length;
+      if (added > 0 && held.size + added > (host.drivers?.get(driver)?.limit ?? Infinity)) return true;
+    }
+    return false;
+  }
+}
+
+/** How many nodes each filter turns down, in the scheduler's order. */
+export function tallyRejections(filters: Filters, hosts: readonly Host[]): Tally {
+  const byRejection = groupBy(hosts, (host) => filters.rejection(host));
+  return REJECTIONS.flatMap((rejection) => {
+    const count = byRejection.get(rejection)?.reduce((sum, { weight }) => sum + weight, 0);
+    return count ? [[rejection, count] as const] : [];
+  });
+}
+
+export function mayShareDisk(key: string, ...pods: readonly PodState[]): boolean {
+  return pods.every(({ mounts }) =>
+    mounts.every(
+      ({ key: other, volume }) =>
+        other !== key ||
+        (volume.type === "disk" && volume.source.readOnly && volume.source.type !== "awsElasticBlockStore"),
+    ),
+  );
+}
+
+/** An unbound claim counts under its class's provisioner. */
+function driverNameOf({ cluster }: Run, { volume, info }: ClaimState): string | undefined {
+  const source = volume?.volume?.sources[0];
+  if (source) return source.driver ?? cluster.driverOf(source)?.name;
+  const provisioner = info?.storageClass?.provisioner;
+  return provisioner?.startsWith("kubernetes.io/") ? info?.driver?.name : provisioner;
+}

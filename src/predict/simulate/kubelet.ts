@@ -1,0 +1,127 @@
+import { REMOVED_PLUGINS } from "../../catalog/drivers";
+import { NONE } from "../../model/collections";
+import { ZONE } from "../../model/labels";
+import type { VolumeSource } from "../../model/objects";
+import { finalOf } from "../cluster/inventory";
+import type { Host } from "../cluster/nodes";
+import { affinityAdmits } from "../cluster/reach";
+import { type Doubt, DOUBTS } from "../doubts";
+import { mayShareDisk } from "./filters";
+import { hostsNamed } from "./hosts";
+import { toleratesAll, wantsNode } from "./node-filters";
+import type { ClaimState, Mount, PodState, Run } from "./run";
+
+/** What keeps a pod that has a node from starting. */
+export type Obstacle =
+  | { readonly what: "node"; readonly rejection: "taint" | "node-affinity" }
+  | { readonly what: "claim" | "affinity" | "disk-zone"; readonly mount: Mount }
+  | { readonly what: "driver"; readonly mount: Mount; readonly driver: string; readonly removedIn?: string }
+  | ({ readonly what: "holder"; readonly mount: Mount; readonly holder: PodState } & Exclusivity);
+
+export interface Exclusivity {
+  /** `multi-attach`: Kubernetes refuses the second node. `disk-in-use`: the cloud does. */
+  readonly conflict: "multi-attach" | "disk-in-use" | "single-pod";
+  readonly doubts: readonly Doubt[];
+}
+
+const MULTI_ATTACH: Exclusivity = { conflict: "multi-attach", doubts: NONE };
+const DISK_IN_USE: Exclusivity = { conflict: "disk-in-use", doubts: NONE };
+const ATTACHED_IN_TREE = ["iscsi", "fc"];
+
+export function start(run: Run, pod: PodState, host: Host): boolean {
+  // An imagined node that the pod names has whichever shape lets the pod run.
+  const shapes = host.imagined && pod.spec.nodeName ? hostsNamed(run, host.name) : NONE;
+  const working =
+    shapes.find((shape) => !obstacleOn(run, pod, shape)) ?? (obstacleOn(run, pod, host) ? undefined : host);
+  if (!working) return false;
+  const kind = pod.owner?.workload.apiKind;
+  pod.host = working;
+  pod.phase = kind === "Job" || kind === "CronJob" ? "done" : "running";
+  run.pendingPods.delete(pod);
+  return true;
+}
+
+export function obstacleOn(run: Run, pod: PodState, host: Host): Obstacle | undefined {
+  const isKnown = host.labels.size > 0;
+  if (pod.spec.nodeName && isKnown) {
+    if (!wantsNode(pod.spec, host)) return { what: "node", rejection: "node-affinity" };
+    if (
+      !toleratesAll(
+        pod.spec,
+        host.taints.filter(({ effect }) => effect === "NoExecute"),
+      )
+    )
+      return { what: "node", rejection: "taint" };
+  }
+  for (const mount of pod.mounts) {
+    const state = mount.volume.type === "disk" ? undefined : run.claims.get(mount.key);
+    if (mount.volume.type !== "disk" && (!state?.volume || state.terminating)) return { what: "claim", mount };
+    if (state?.volume && isKnown && !affinityAdmits(state.volume.reach, host.labels))
+      return { what: "affinity", mount };
+    const source = mount.volume.type === "disk" ? mount.volume.source : state?.volume?.volume?.sources[0];
+    const obstacle =
+      (source && sourceObstacle(run, mount, source, host)) ?? holderObstacle(run, pod, mount, state, host);
+    if (obstacle) return obstacle;
+  }
+  return undefined;
+}
+
+function sourceObstacle({ cluster }: Run, mount: Mount, source: VolumeSource, host: Host): Obstacle | undefined {
+  const removedIn = REMOVED_PLUGINS.get(source.type);
+  if (removedIn) return { what: "driver", mount, driver: source.type, removedIn };
+  const driver = cluster.driverOf(source);
+  if (driver && cluster.lacks(driver, source.driver ?? driver.name))
+    return { what: "driver", mount, driver: source.driver ?? driver.name };
+  const [zones, zone] = [cluster.diskOf(source)?.zones, host.labels.get(ZONE)];
+  return zones && zone !== undefined && !zones.includes(zone) ? { what: "disk-zone", mount } : undefined;
+}
+
+function holderObstacle(
+  run: Run,
+  pod: PodState,
+  mount: Mount,
+  state: ClaimState | undefined,
+  host: Host,
+): Obstacle | undefined {
+  const users = run.usersOf(mount.key);
+  if (users.length === 0 || (users.length === 1 && users[0] === pod)) return undefined;
+  const exclusivity = state ? exclusivityOf(run, state) : inlineExclusivity(mount);
+  if (!exclusivity) return undefined;
+  const excludes = (other: PodState): boolean =>
+    other.phase === "running" &&
+    (exclusivity.conflict === "single-pod" || other.host?.name !== host.name) &&
+    (exclusivity !== DISK_IN_USE || !mayShareDisk(mount.key, pod, other));
+  const holder = users.findLast(excludes);
+  return holder && { what: "holder", mount, holder, ...exclusivity };
+}
+
+export function inlineExclusivity({ volume }: Mount): Exclusivity | undefined {
+  const type = volume.type === "disk" ? volume.source.type : "";
+  return type === "azureDisk" || type === "cinder"
+    ? MULTI_ATTACH
+    : type === "gcePersistentDisk" || type === "awsElasticBlockStore"
+      ? DISK_IN_USE
+      : undefined;
+}
+
+/** Whether a bound claim keeps pods on other nodes out. The volume's access modes decide, not the claim's. */
+export function exclusivityOf({ cluster }: Run, { claim, volume, info }: ClaimState): Exclusivity | undefined {
+  if (claim.accessModes.includes("ReadWriteOncePod")) return { conflict: "single-pod", doubts: NONE };
+  const source = volume?.volume?.sources[0];
+  if (source && source.type !== "csi" && !cluster.driverOf(source) && !ATTACHED_IN_TREE.includes(source.type))
+    return undefined;
+  const driver = source ? cluster.driverOf(source) : info?.driver;
+  const { accessModes, volumeMode } = volume?.volume ?? claim;
+  if (accessModes.includes("ReadWriteMany")) {
+    if (source?.type === "gcePersistentDisk") return MULTI_ATTACH;
+    return driver?.disk && volumeMode !== "Block" ? { conflict: "disk-in-use", doubts: [DOUBTS.plainDisk] } : undefined;
+  }
+  if (!accessModes.includes("ReadWriteOnce") || accessModes.includes("ReadOnlyMany")) return undefined;
+  const name = source ? source.driver : info?.storageClass?.provisioner;
+  const attaches =
+    source && ATTACHED_IN_TREE.includes(source.type)
+      ? true
+      : (finalOf(cluster.inventory.drivers.get(name ?? ""))?.attachRequired ?? driver?.attaches);
+  if (attaches === undefined) return { conflict: "multi-attach", doubts: [DOUBTS.attaches] };
+  return attaches ? MULTI_ATTACH : undefined;
+}

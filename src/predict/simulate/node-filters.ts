@@ -1,0 +1,27 @@
+import { matches, matchesAny } from "../../model/labels";
+import type { Taint } from "../../model/objects";
+import type { PodSpec } from "../../model/workload";
+import type { Host } from "../cluster/nodes";
+
+/** The filters that look at nothing but the pod and the node. */
+export function ownRejection(spec: PodSpec, host: Host): "taint" | "node-affinity" | undefined {
+  if (!toleratesAll(spec, host.taints)) return "taint";
+  return wantsNode(spec, host) ? undefined : "node-affinity";
+}
+
+export function wantsNode({ nodeSelector, nodeAffinity }: PodSpec, { labels }: Host): boolean {
+  return matches(nodeSelector, labels) && matchesAny(nodeAffinity, labels);
+}
+
+export function toleratesAll({ tolerations }: PodSpec, taints: readonly Taint[]): boolean {
+  for (const taint of taints) {
+    const isTolerated = tolerations.some(
+      ({ key, operator, value, effect }) =>
+        (!effect || effect === taint.effect) &&
+        (!key || key === taint.key) &&
+        (operator === "Exists" || value === taint.value),
+    );
+    if (!isTolerated && taint.effect !== "PreferNoSchedule") return false;
+  }
+  return true;
+}

@@ -1,0 +1,134 @@
+import { addTo, NONE } from "../../model/collections";
+import { type Pod, type PodSpec, templateClaimName } from "../../model/workload";
+import { mountKey } from "../cluster/live-pods";
+import type { Host } from "../cluster/nodes";
+import type { ClaimSite } from "../problem";
+import { admitClaim } from "./admission";
+import { restoreClaim } from "./present-claims";
+import type { Fault, Mount, PodState, Run, WorkloadState } from "./run";
+
+interface PodOptions {
+  readonly ordinal?: number;
+  readonly meantFor?: Host;
+}
+
+/** Makes a pod as its controller does. A StatefulSet makes the claims first, and no pod if one is refused. */
+export function createPod(run: Run, owner: WorkloadState, { ordinal = 0, meantFor }: PodOptions = {}): boolean {
+  const { workload } = owner;
+  const { namespace, apiKind, claimTemplates, pod: spec } = workload;
+  const name =
+    apiKind === "Pod"
+      ? workload.name
+      : apiKind === "StatefulSet"
+        ? `${workload.name}-${ordinal}`
+        : `${workload.name}-(pod ${owner.made + 1})`;
+  const mounts: Mount[] = [];
+  for (const claim of claimTemplates) {
+    const claimName = templateClaimName(claim, workload, ordinal);
+    const key = `${namespace}/${claimName}`;
+    owner.fault = ensureClaim(run, { namespace, name: claimName, claim, maker: workload }, key);
+    if (owner.fault || run.claims.get(key)?.terminating) return false;
+    mounts.push({ key, volume: { type: "claim", name: claim.name, path: claim.path, claimName } });
+  }
+  for (const volume of spec.volumes) {
+    // A template takes the place of a pod volume of its name.
+    if (claimTemplates.some((template) => template.name === volume.name)) continue;
+    const key = mountKey(volume, namespace, name);
+    if (volume.type === "ephemeral")
+      ensureClaim(run, { namespace, name: `${name}-${volume.name}`, claim: volume.template, maker: workload }, key);
+    mounts.push({ key, volume });
+  }
+  owner.made++;
+  addPod(run, {
+    namespace,
+    name,
+    spec,
+    mounts,
+    owner,
+    revision: owner.revision,
+    ordinal,
+    meantFor,
+    live: undefined,
+    host: undefined,
+    phase: "pending",
+    neededNewNode: undefined,
+  });
+  return true;
+}
+
+/** An existing claim of the name is used as it is. */
+function ensureClaim(run: Run, site: ClaimSite, key: string): Fault | undefined {
+  if (run.claims.has(key)) return undefined;
+  if (run.phase === "replay" && !run.cluster.isClosed("PersistentVolumeClaim"))
+    return void restoreClaim(run, site, key, true);
+  const fault = admitClaim(run, site, key);
+  if (fault) (run.refusedClaims ??= new Map()).set(key, { site, fault });
+  else run.refusedClaims?.delete(key);
+  return fault;
+}
+
+export function adoptPod(
+  run: Run,
+  live: Pod,
+  owner: WorkloadState | undefined,
+  revision: number,
+  host: Host | undefined,
+): void {
+  const { namespace, name, spec, phase } = live;
+  const pod: PodState = {
+    namespace,
+    name,
+    spec,
+    mounts: mountsOf(spec, namespace, name),
+    owner,
+    revision,
+    ordinal: Number(/\d+$/.exec(name)?.[0] ?? 0),
+    meantFor: owner?.workload.apiKind === "DaemonSet" ? host : undefined,
+    live,
+    host: undefined,
+    phase: phase === "Pending" ? "pending" : phase === "Succeeded" || phase === "Failed" ? "done" : "running",
+    neededNewNode: undefined,
+  };
+  if (owner) owner.made++;
+  addPod(run, pod);
+  if (host) place(run, pod, host);
+}
+
+export function mountsOf(spec: PodSpec, namespace: string, podName: string): Mount[] {
+  return spec.volumes.map((volume) => ({ key: mountKey(volume, namespace, podName), volume }));
+}
+
+function addPod(run: Run, pod: PodState): void {
+  run.pods.add(pod);
+  pod.owner?.pods.push(pod);
+  if (pod.phase === "pending") run.pendingPods.add(pod);
+}
+
+export function place(run: Run, pod: PodState, host: Host): true {
+  pod.host = host;
+  run.touched.add(host.name);
+  addTo(run.podsOn, host.name, pod);
+  for (const { key } of pod.mounts) addTo(run.users, key, pod);
+  return true;
+}
+
+/** Its ephemeral claims go with it. */
+export function deletePod(run: Run, pod: PodState): true {
+  const without = (pods: readonly PodState[] = NONE): PodState[] => pods.filter((other) => other !== pod);
+  run.pods.delete(pod);
+  run.pendingPods.delete(pod);
+  if (pod.owner) pod.owner.pods = without(pod.owner.pods);
+  if (pod.host) run.podsOn.set(pod.host.name, without(run.podsOn.get(pod.host.name)));
+  for (const { key, volume } of pod.mounts) {
+    run.users.set(key, without(run.users.get(key)));
+    if (volume.type === "ephemeral") deleteClaim(run, key);
+  }
+  return true;
+}
+
+export function deleteClaim(run: Run, key: string): void {
+  const state = run.claims.get(key);
+  if (!state) return;
+  state.terminating = true;
+  run.openClaims.add(state);
+}

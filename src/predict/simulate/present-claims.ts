@@ -1,0 +1,49 @@
+import { keyOf, SELECTED_NODE_ANNOTATION } from "../../model/objects";
+import type { ClaimSite } from "../problem";
+import { type ClaimState, newClaim, newVolume, type Run } from "./run";
+
+/** Puts a claim that exists before the apply into the run. `isBound` is for one whose volume's name is not known. */
+export function restoreClaim(run: Run, site: ClaimSite, key: string, isBound = false): ClaimState {
+  const { classes, pool } = run.cluster;
+  const { claim } = site;
+  const isPending = claim.phase === undefined ? !claim.volumeName && !isBound : claim.phase === "Pending";
+  const [given] = claim.className === undefined ? classes.defaultsFor(claim) : [];
+  const info =
+    claim.className === undefined
+      ? given?.info
+      : isPending
+        ? classes.named(claim.className)
+        : classes.formerly(claim.className);
+  // A pending claim without a class has not been given the default yet; a bound one, known from a template, was.
+  const state = newClaim(
+    site,
+    key,
+    claim.className !== undefined || (isBound && !claim.volumeName) ? info : undefined,
+    false,
+  );
+  state.terminating = claim.terminating;
+  state.selectedNode = isPending ? claim.annotations.get(SELECTED_NODE_ANNOTATION) : undefined;
+  run.claims.set(key, state);
+  if (isPending || state.terminating) run.openClaims.add(state);
+  if (isPending) {
+    state.retroactive = state.info ? undefined : info;
+    return state;
+  }
+
+  const found = run.volumes.get(claim.volumeName ?? pool.reservedFor(key)[0]?.name ?? "");
+  const claimRef = found?.volume?.claimRef;
+  // The state shows a `volume_name` that the user wrote, bound or not.
+  if (found && claim.phase === undefined && (found.claim || (claimRef && keyOf(claimRef) !== key))) {
+    run.openClaims.add(state);
+    return state;
+  }
+  state.volume = found ?? {
+    ...newVolume(undefined),
+    floating: true,
+    pinnedBy: "existing-volume",
+    doubts: state.info?.doubts ?? [],
+  };
+  state.volume.claim = state;
+  state.volume.releasedBy = undefined;
+  return state;
+}

@@ -1,0 +1,109 @@
+import { NO_LABELS } from "../../model/labels";
+import { NONE } from "../../model/collections";
+import { type Claim, isPlaceholder, keyOf, type Volume } from "../../model/objects";
+import type { Pod, Workload } from "../../model/workload";
+import type { Cluster } from "../cluster/cluster";
+import type { Slot } from "../cluster/inventory";
+import { reachOf } from "../cluster/reach";
+import { DOUBTS } from "../doubts";
+import { siteOf } from "../problem";
+import { hostsNamed } from "./hosts";
+import { adoptPod } from "./pods";
+import { restoreClaim } from "./present-claims";
+import { newClaim, newVolume, type Run, type VolumeState, type WorkloadState } from "./run";
+import { UNTRIED_HOST } from "./scheduler";
+
+/** Loads the cluster as it is before the apply. Pods that no snapshot shows are left to the controllers to remake. */
+export function loadPresent(run: Run): void {
+  const { scenario, cluster } = run;
+  for (const { current } of scenario.volumes) if (current) run.volumes.set(current.name, volumeState(cluster, current));
+  for (const slot of scenario.claims) {
+    if (slot.current) restoreClaim(run, siteOf(slot.current), slot.key);
+    else if (!slot.writer && mayExistUnseen(run, slot)) assumeClaim(run, slot.key);
+  }
+  const foreign = scenario.pods.length > 0 ? new Set(scenario.pods) : undefined;
+  for (const slot of scenario.workloads) {
+    if (!slot.current) continue;
+    const state = addWorkload(run, slot, slot.current);
+    const pods = scenario.isBystander
+      ? NONE
+      : cluster.livePods.ownedBy(slot.current).filter((pod) => foreign?.delete(pod));
+    // After a rollout that did not finish, pods of two ReplicaSets are about. The newest pod shows the current one.
+    const newest = pods.reduce<Pod | undefined>(
+      (best, pod) => (best && best.created >= pod.created ? best : pod),
+      undefined,
+    );
+    for (const pod of pods)
+      if (pod.phase !== "Failed" || slot.current.apiKind !== "Deployment")
+        adopt(run, pod, state, pod.owners[0]?.name === newest?.owners[0]?.name ? 0 : -1);
+  }
+  for (const pod of foreign ?? NONE) adopt(run, pod, undefined, 0);
+}
+
+export function volumeState(cluster: Cluster, volume: Volume): VolumeState {
+  const state = newVolume(volume, reachOf(cluster, volume));
+  // Until a claim is restored to it, a volume that names a claim's UID is taken to have lost that claim.
+  if (volume.claimRef && (volume.claimRef.uid || volume.phase === "Released" || volume.phase === "Failed")) {
+    const isPending =
+      cluster.inventory.claims.get(keyOf(volume.claimRef))?.current?.uid === volume.claimRef.uid &&
+      volume.claimRef.uid !== undefined;
+    if (!isPending) state.releasedBy = keyOf(volume.claimRef);
+  }
+  return state;
+}
+
+export function addWorkload(run: Run, slot: Slot<Workload>, workload: Workload): WorkloadState {
+  const state = { slot, workload, revision: 0, pods: [], made: 0, fault: undefined };
+  run.workloads.set(slot, state);
+  return state;
+}
+
+function adopt(run: Run, pod: Pod, owner: WorkloadState | undefined, revision: number): void {
+  const { nodeName } = pod.spec;
+  adoptPod(
+    run,
+    pod,
+    owner,
+    revision,
+    nodeName ? (hostsNamed(run, nodeName)[0] ?? { ...UNTRIED_HOST, name: nodeName }) : undefined,
+  );
+}
+
+/** A claim that is only mounted may be in the cluster, unless the input says otherwise or the plan hints at a slip. */
+function mayExistUnseen({ cluster, scenario }: Run, { key }: Slot<Claim>): boolean {
+  const isMadeHere = scenario.workloads.some(({ planned: set }) =>
+    set?.claimTemplates.some(({ name }) => key.startsWith(`${set.namespace}/${name}-${set.name}-`)),
+  );
+  if (isMadeHere) return false;
+  const wasMounted = scenario.workloads.some(({ current }) =>
+    current?.pod.volumes.some(
+      (volume) => volume.type === "claim" && `${current.namespace}/${volume.claimName}` === key,
+    ),
+  );
+  return (
+    isPlaceholder(key) ||
+    (!cluster.isClosed("PersistentVolumeClaim") && (wasMounted || !cluster.slips.hintsAtAbsence(key)))
+  );
+}
+
+function assumeClaim(run: Run, key: string): void {
+  const [namespace = "", ...rest] = key.split("/");
+  const claim: Claim = {
+    kind: "PersistentVolumeClaim",
+    namespace,
+    name: rest.join("/"),
+    labels: NO_LABELS,
+    annotations: NO_LABELS,
+    owners: NONE,
+    unknown: NONE,
+    path: NONE,
+    accessModes: NONE,
+    volumeMode: "Filesystem",
+    hasDataSource: false,
+    terminating: false,
+  };
+  const state = newClaim(siteOf(claim), key, undefined, false);
+  state.volume = newVolume(undefined);
+  state.doubts = [DOUBTS.foreignClaim];
+  run.claims.set(key, state);
+}

@@ -1,0 +1,211 @@
+import type { Driver } from "../../catalog/driver";
+import { REMOVED_PLUGINS } from "../../catalog/drivers";
+import { refusalOf } from "../../catalog/refusal";
+import { distinct, NONE } from "../../model/collections";
+import { HOSTNAME, matchesAny, type NodeTerms, oneOf, type Requirement, ZONE } from "../../model/labels";
+import { isPlaceholder, type StorageClass } from "../../model/objects";
+import type { ClassInfo } from "../cluster/classes";
+import { finalOf } from "../cluster/inventory";
+import { zoneKeys } from "../cluster/imagined-nodes";
+import type { Host } from "../cluster/nodes";
+import { ANYWHERE, type Reach } from "../cluster/reach";
+import { type Doubt, DOUBTS } from "../doubts";
+import type { ProvisioningRefusal } from "../problem";
+import { choose } from "./chance";
+import { everyHost, hostsNamed } from "./hosts";
+import { addDoubts, type ClaimState, declarationKey, type Fault, newVolume, type Run, type VolumeState } from "./run";
+
+/** Makes a volume for a claim, or leaves the reason in `state.fault`. */
+export function provision(run: Run, state: ClaimState, info: ClassInfo): VolumeState | undefined {
+  addDoubts(state, info.doubts);
+  const { storageClass, driver } = info;
+  if (!storageClass) return newVolume(undefined);
+  const host = state.selectedHost ?? (state.selectedNode ? hostsNamed(run, state.selectedNode)[0] : undefined);
+  state.fault = refusalAnywhere(run, state, info) ?? (driver && refusalHere(run, state, storageClass, driver, host));
+  if (state.fault) return undefined;
+  if (finalOf(run.cluster.inventory.drivers.get(storageClass.provisioner))?.tracksCapacity)
+    addDoubts(state, [DOUBTS.capacity]);
+  const volume = newVolume(undefined);
+  volume.pinnedBy = !host ? "immediate-binding" : state.selectedHost ? "first-consumer" : "selected-node";
+  if (!driver?.topologyKey) return volume;
+  const place = host ? placeOf(host, driver) : anyPlace(run, state, storageClass, driver);
+  volume.reach = driver.volumeZoneParameter
+    ? blockStorageReach(run, state, storageClass, driver, place)
+    : reachFrom(run, storageClass, driver, place);
+  return state.fault ? undefined : volume;
+}
+
+/** Pins an existing volume whose place was not known to where its first pod runs. */
+export function settleOn(run: Run, volume: VolumeState, { storageClass, driver }: ClassInfo, host: Host): void {
+  volume.floating = false;
+  if (storageClass && driver?.topologyKey && !driver.volumeZoneParameter)
+    volume.reach = reachFrom(run, storageClass, driver, placeOf(host, driver));
+}
+
+/** Why the claim cannot be provisioned, whichever node is chosen. */
+export function refusalAnywhere(
+  run: Run,
+  state: ClaimState,
+  { storageClass, driver, doubts }: ClassInfo,
+): Fault | undefined {
+  if (!storageClass) return undefined;
+  const { cluster } = run;
+  const { provisioner, parameters } = storageClass;
+  const isInTree = provisioner.startsWith("kubernetes.io/");
+  if (!driver) {
+    const removedIn = isInTree ? REMOVED_PLUGINS.get(provisioner.slice("kubernetes.io/".length)) : undefined;
+    return removedIn ? refused(state, storageClass, { what: "no-plugin" }, [DOUBTS.oldCluster(removedIn)]) : undefined;
+  }
+  const registeredAs = isInTree ? driver.name : provisioner;
+  if (cluster.lacks(driver, registeredAs)) {
+    const cause = {
+      kind: "driver-missing",
+      driver: registeredAs,
+      subject: storageClass.resource ? storageClass : state.claim,
+      className: storageClass.name,
+    } as const;
+    return {
+      cause,
+      key: `driver ${storageClass.name}`,
+      doubts: [...doubts, ...cluster.excuses(`CSIDriver/${registeredAs}`)],
+    };
+  }
+  const parameter = isInTree ? undefined : driver.refusedParameters?.find((name) => parameters.has(name));
+  if (parameter) return refused(state, storageClass, { what: "parameter", parameter }, doubts, driver);
+  if (isInTree && storageClass.allowedTopologies && legacyZones(storageClass))
+    return refused(state, storageClass, { what: "zones-twice" }, doubts, driver);
+  const refusal = refusalOf(driver, state.claim);
+  return refusal && refused(state, storageClass, refusal, doubts, driver);
+}
+
+function refusalHere(
+  run: Run,
+  state: ClaimState,
+  storageClass: StorageClass,
+  driver: Driver,
+  host: Host | undefined,
+): Fault | undefined {
+  const refuse = (refusal: ProvisioningRefusal): Fault => refused(state, storageClass, refusal, state.doubts, driver);
+  if (!host)
+    return state.selectedNode && !isPlaceholder(state.selectedNode)
+      ? refuse({ what: "no-such-node", node: state.selectedNode })
+      : driver.needsNode && !state.selectedNode
+        ? refuse({ what: "needs-node" })
+        : undefined;
+  if (!driver.csi || !driver.topologyKey) return undefined;
+  if (run.cluster.isRegistered(driver.name) && host.drivers && !host.drivers.has(driver.name))
+    return refuse({ what: "no-driver-on-node", node: host.name });
+  // The scheduler honours `allowedTopologies`, but knows nothing of the old zone parameters or a hand-picked node.
+  const isOutside = !matchesAny(allowedBy(storageClass), host.labels) && !(host.imagined && !state.selectedHost);
+  return isOutside ? refuse({ what: "outside-topology", node: host.name }) : undefined;
+}
+
+function refused(
+  site: ClaimState,
+  storageClass: StorageClass,
+  refusal: ProvisioningRefusal,
+  doubts: readonly Doubt[],
+  driver?: Driver,
+): Fault {
+  const isOfClass = ["parameter", "zones-twice", "no-plugin", "needs-node"].includes(refusal.what);
+  return {
+    cause: { kind: "provisioning-refused", site, storageClass, driver, refusal },
+    key: `refused ${isOfClass ? storageClass.name : declarationKey(site)}`,
+    doubts,
+  };
+}
+
+/** An in-tree class's `zone` and `zones` become allowed topologies at provisioning. */
+function legacyZones({ provisioner, parameters }: StorageClass): string[] | undefined {
+  const zones = provisioner.startsWith("kubernetes.io/")
+    ? (parameters.get("zone") ?? parameters.get("zones"))
+    : undefined;
+  return zones?.split(",").map((zone) => zone.trim());
+}
+
+export function allowedBy(storageClass: StorageClass): NodeTerms | undefined {
+  const zones = legacyZones(storageClass);
+  return zones ? [[oneOf(ZONE, zones)]] : storageClass.allowedTopologies;
+}
+
+/** A driver that is still to be installed has not labelled the node yet, but will copy its zone. */
+function placeOf({ labels }: Host, { topologyKey = "", scope }: Driver): Requirement | undefined {
+  const key = labels.has(topologyKey) || scope !== "zone" ? topologyKey : ZONE;
+  const value = labels.get(key);
+  return value === undefined ? undefined : oneOf(key, [value]);
+}
+
+/** Where the class may put a volume: the zones that it lists, else those of the nodes that run the driver. */
+function placesFor(run: Run, storageClass: StorageClass, driver: Driver): Requirement[] {
+  const allowed = allowedBy(storageClass);
+  const keys = driver.scope === "zone" ? zoneKeys(run.cluster.drivers) : [driver.topologyKey];
+  const listed = allowed?.flat().filter(({ key }) => keys.includes(key)) ?? NONE;
+  const hosts = everyHost(run).filter(
+    ({ labels, drivers }) =>
+      matchesAny(allowed, labels) && (!drivers || !run.cluster.isRegistered(driver.name) || drivers.has(driver.name)),
+  );
+  const keyOnNodes = (hosts[0] && placeOf(hosts[0], driver)?.key) ?? (allowed && listed[0]?.key);
+  const places =
+    listed.length > 0
+      ? listed.flatMap(({ key, values }) => values.map((value) => oneOf(keyOnNodes ?? key, [value])))
+      : hosts.flatMap((host) => placeOf(host, driver) ?? []);
+  return [...new Map(places.map((place) => [place.values[0], place])).values()];
+}
+
+function anyPlace(
+  run: Run,
+  { claim, maker }: ClaimState,
+  storageClass: StorageClass,
+  driver: Driver,
+): Requirement | undefined {
+  const places = placesFor(run, storageClass, driver);
+  const { workloads, placementMatters } = run.scenario;
+  if (places.length < 2 || (workloads.length === 0 && !driver.volumeZoneParameter)) return places[0];
+  // Replicas that do not meet fare alike, so one draw stands for all claims of a template.
+  return maker && !placementMatters
+    ? places[run.recall(claim.path, () => run.chance.pick(places.length))]
+    : choose(run.chance, places);
+}
+
+function reachFrom(run: Run, storageClass: StorageClass, driver: Driver, place: Requirement | undefined): Reach {
+  if (!place) return ANYWHERE;
+  const others =
+    driver.zonesSpanned && place.key !== HOSTNAME
+      ? placesFor(run, storageClass, driver).filter(({ values }) => values[0] !== place.values[0])
+      : NONE;
+  const second = choose(run.chance, others);
+  return { affinity: [[second ? oneOf(place.key, [...place.values, ...second.values]) : place]], zoneLabels: NONE };
+}
+
+/** Cinder asks for `availability`, else the node's zone, and pins the volume to the zone that it is really in. */
+function blockStorageReach(
+  run: Run,
+  state: ClaimState,
+  storageClass: StorageClass,
+  driver: Driver,
+  place: Requirement | undefined,
+): Reach {
+  const { volumeZones, ignoreVolumeAz } = run.cluster.settings;
+  const requested = storageClass.parameters.get(driver.volumeZoneParameter ?? "");
+  const zone = requested ?? place?.values[0];
+  if (zone === undefined) return ANYWHERE;
+  if (isPlaceholder(zone) || (!volumeZones && !requested && !run.cluster.hasVolumeIn(zone, driver)))
+    addDoubts(state, [DOUBTS.volumeZones]);
+  else if (volumeZones && !volumeZones.includes(zone)) {
+    const cause = {
+      kind: "zone-mismatch",
+      outcome: "no-such-volume-zone",
+      site: state,
+      storageClass,
+      zone,
+      otherZones: volumeZones,
+    } as const;
+    state.fault = { cause, key: `zone ${storageClass.name}`, doubts: state.doubts };
+  }
+  // With topology off, nodes lack the driver's label and volumes get no affinity.
+  if (place?.key !== driver.topologyKey && run.cluster.isRegistered(driver.name)) return ANYWHERE;
+  const zones = ignoreVolumeAz
+    ? distinct(placesFor(run, storageClass, driver).flatMap(({ values }) => values))
+    : [zone];
+  return place ? { affinity: [[oneOf(place.key, zones)]], zoneLabels: NONE } : ANYWHERE;
+}

@@ -1,0 +1,205 @@
+import { NONE } from "../../model/collections";
+import type { Claim, Volume } from "../../model/objects";
+import type { Pod, PodSpec, PodVolume, Workload } from "../../model/workload";
+import type { Change } from "../../model/world";
+import type { ClassInfo } from "../cluster/classes";
+import type { Cluster } from "../cluster/cluster";
+import type { Slot } from "../cluster/inventory";
+import type { Host } from "../cluster/nodes";
+import { ANYWHERE, type Reach } from "../cluster/reach";
+import type { Doubt } from "../doubts";
+import type { Cause, ClaimSite, Tally, Tie } from "../problem";
+import type { Scenario } from "../scenario/scenario";
+import type { Step } from "../scenario/steps";
+import type { Chance } from "./chance";
+
+/** Why something cannot go on, in one run. */
+export interface Fault {
+  /** Absent when there is nothing to report: the cause is told elsewhere, or is not known. */
+  readonly cause?: Cause;
+  /** Faults with equal keys are one problem, within a run and across runs. */
+  readonly key: string;
+  readonly doubts: readonly Doubt[];
+}
+
+/** A step that fails, or is never reached, for a reason outside the simulation. */
+export interface Hindrance {
+  /** `afterwards`: the object is written, and the provider fails all the same. */
+  readonly when: "unreached" | "refused" | "afterwards";
+  readonly certain: boolean;
+  readonly fault: Fault;
+}
+
+export interface VolumeState {
+  /** Absent for a volume that is provisioned during the run, or that the input does not show. */
+  volume?: Volume;
+  reach: Reach;
+  claim?: ClaimState;
+  /** The key of the claim whose deletion left it behind. */
+  releasedBy?: string;
+  terminating: boolean;
+  /** What pinned a provisioned volume. */
+  pinnedBy?: Tie["by"];
+  /** It exists, but where is not known: the first pod to use it shows. */
+  floating: boolean;
+  /** They weigh only on failures that involve it. */
+  doubts: readonly Doubt[];
+}
+
+export interface ClaimState extends ClaimSite {
+  readonly key: string;
+  claim: Claim;
+  /** Absent while the claim has no class. */
+  info?: ClassInfo;
+  /** The default class that it gets once no volume without a class has matched. */
+  retroactive?: ClassInfo;
+  /** Its late-binding class did not exist yet when the binder first saw it. */
+  early: boolean;
+  volume?: VolumeState;
+  selectedNode?: string;
+  selectedHost?: Host;
+  /** The workload whose pod made it bind. */
+  boundFor?: WorkloadState;
+  /** Why provisioning failed. The provisioner retries, with the same result. */
+  fault?: Fault;
+  terminating: boolean;
+  readonly isNew: boolean;
+  doubts: readonly Doubt[];
+}
+
+export interface Mount {
+  readonly key: string;
+  readonly volume: PodVolume;
+}
+
+export interface PodState {
+  readonly namespace: string;
+  readonly name: string;
+  readonly spec: PodSpec;
+  readonly mounts: readonly Mount[];
+  /** Absent for a pod of the snapshot that no planned workload owns. */
+  readonly owner?: WorkloadState;
+  readonly revision: number;
+  readonly ordinal: number;
+  /** The one node that a DaemonSet made it for. */
+  readonly meantFor?: Host;
+  readonly live?: Pod;
+  host?: Host;
+  phase: "pending" | "running" | "done";
+  /** No known node took it, so it went to one that an autoscaler would have to add. */
+  neededNewNode?: Tally;
+}
+
+export interface WorkloadState {
+  readonly slot: Slot<Workload>;
+  workload: Workload;
+  revision: number;
+  pods: PodState[];
+  /** Pods made so far. */
+  made: number;
+  /** Why the controller cannot make its next pod. */
+  fault?: Fault;
+}
+
+export type StepStatus = "waiting" | "done" | Fault;
+
+/** The cluster and Terraform during one of the ways in which a scenario can go. */
+export class Run {
+  readonly claims = new Map<string, ClaimState>();
+  readonly volumes = new Map<string, VolumeState>();
+  readonly workloads = new Map<Slot, WorkloadState>();
+  readonly pods = new Set<PodState>();
+  /** What the control plane still has work on. */
+  readonly openClaims = new Set<ClaimState>();
+  readonly pendingPods = new Set<PodState>();
+  /** The pods that have a node, by each claim or disk that they mount. */
+  readonly users = new Map<string, PodState[]>();
+  readonly podsOn = new Map<string, PodState[]>();
+  readonly statuses = new Map<Step, StepStatus>();
+  /** Claims that the API server refused to a controller. */
+  refusedClaims?: Map<string, { readonly site: ClaimSite; readonly fault: Fault }>;
+  /** Nodes that a choice has fallen on, which makes them unlike the rest of their kind. */
+  readonly touched = new Set<string>();
+  /** `replay` rebuilds the present where no snapshot shows it; `later` is when CronJobs fire. */
+  phase: "replay" | "apply" | "later" = "replay";
+  private memory?: Map<unknown, number>;
+
+  constructor(
+    readonly cluster: Cluster,
+    readonly scenario: Scenario,
+    readonly chance: Chance,
+    readonly hindrances: ReadonlyMap<Change, Hindrance>,
+  ) {}
+
+  /** A number kept for the rest of the run. */
+  recall(key: unknown, first: () => number): number {
+    const value = this.memory?.get(key) ?? first();
+    this.remember(key, value);
+    return value;
+  }
+
+  remember(key: unknown, value: number): void {
+    (this.memory ??= new Map()).set(key, value);
+  }
+
+  usersOf(key: string): readonly PodState[] {
+    return this.users.get(key) ?? NONE;
+  }
+}
+
+export function newVolume(
+  volume: Volume | undefined,
+  reach: Reach = ANYWHERE,
+  doubts: readonly Doubt[] = NONE,
+): VolumeState {
+  return {
+    volume,
+    reach,
+    claim: undefined,
+    releasedBy: undefined,
+    terminating: volume?.terminating ?? false,
+    pinnedBy: undefined,
+    floating: false,
+    doubts,
+  };
+}
+
+export function newClaim(
+  { namespace, name, claim, maker }: ClaimSite,
+  key: string,
+  info: ClassInfo | undefined,
+  isNew: boolean,
+): ClaimState {
+  return {
+    namespace,
+    name,
+    claim,
+    maker,
+    key,
+    info,
+    retroactive: undefined,
+    early: false,
+    volume: undefined,
+    selectedNode: undefined,
+    selectedHost: undefined,
+    boundFor: undefined,
+    fault: undefined,
+    terminating: false,
+    isNew,
+    doubts: NONE,
+  };
+}
+
+export function addDoubts(state: ClaimState, doubts: readonly Doubt[]): void {
+  if (doubts.length > 0) state.doubts = [...new Set([...state.doubts, ...doubts])];
+}
+
+/** The claim waits for the scheduler to choose a node. */
+export function awaitsConsumer({ volume, info, claim }: ClaimState): boolean {
+  return !volume && !claim.volumeName && (info?.late ?? false);
+}
+
+/** What makes faults of one declared claim, or of all claims of one template, one problem. */
+export function declarationKey({ claim, maker, namespace, name }: ClaimSite): string {
+  return maker ? `${maker.apiKind}/${namespace}/${maker.name}/${claim.name}` : `${namespace}/${name}`;
+}

@@ -1,0 +1,132 @@
+import { NONE } from "../../model/collections";
+import { isPlaceholder } from "../../model/objects";
+import type { Host } from "../cluster/nodes";
+import { bind, smallest, syncClaim, volumesOn } from "./binder";
+import { choose } from "./chance";
+import { Filters, tallyRejections } from "./filters";
+import { everyHost, hostsNamed } from "./hosts";
+import { exclusivityOf, obstacleOn } from "./kubelet";
+import { place } from "./pods";
+import { settleOn } from "./provisioner";
+import { awaitsConsumer, type ClaimState, type Mount, type PodState, type Run } from "./run";
+
+/** Unlike nodes that one choice is spread over. */
+const MOST_CHOICES = 24;
+
+/** Stands in where there are too many possible nodes to try. */
+export const UNTRIED_HOST: Host = {
+  name: "(a node)",
+  labels: new Map(),
+  taints: NONE,
+  kind: undefined,
+  weight: 1,
+  imagined: true,
+};
+
+/** The mount that stops a pod before any node is looked at. */
+export function unreadyMount(run: Run, pod: PodState): Mount | undefined {
+  return pod.mounts.find(({ key, volume }) => {
+    if (volume.type === "disk") return false;
+    const state = run.claims.get(key);
+    return !state || state.terminating || state.fault !== undefined || (!state.volume && !awaitsConsumer(state));
+  });
+}
+
+/** One attempt to give a pod a node. Returns whether anything changed. */
+export function schedule(run: Run, pod: PodState): boolean {
+  const { nodeName } = pod.spec;
+  if (nodeName) {
+    const host = isPlaceholder(nodeName) ? UNTRIED_HOST : hostsNamed(run, nodeName)[0];
+    return host !== undefined && place(run, pod, host);
+  }
+  if (unreadyMount(run, pod)) return false;
+  const filters = new Filters(run, pod);
+  const { hosts } = run.scenario;
+  const wanted = choiceMatters(run, pod, filters) ? MOST_CHOICES : 1;
+  let host = chooseHost(run, pod, filters, hosts.known, wanted);
+  if (!host && !pod.meantFor?.drivers) {
+    const possible = hosts.possible();
+    host = possible ? chooseHost(run, pod, filters, possible, wanted) : UNTRIED_HOST;
+    if (host && possible && hosts.known.length > 0) pod.neededNewNode ??= tallyRejections(filters, hosts.known);
+  }
+  if (!host) return false;
+
+  run.touched.add(host.name);
+  for (const { volume, info } of filters.bound) if (volume?.floating && info) settleOn(run, volume, info, host);
+  let changed = false;
+  for (const state of filters.late) changed = bindOn(run, state, pod, host) || changed;
+  // A new volume that cannot reach the chosen node fails this attempt, and the next one starts from the volume.
+  return filters.late.every((state) => state.volume && (host === UNTRIED_HOST || filters.reaches(state, host)))
+    ? place(run, pod, host)
+    : changed;
+}
+
+function chooseHost(
+  run: Run,
+  pod: PodState,
+  filters: Filters,
+  hosts: readonly Host[],
+  wanted: number,
+): Host | undefined {
+  const fitting: Host[] = [];
+  const kinds = wanted > 1 ? new Set<unknown>() : undefined;
+  for (const host of hosts) {
+    const isFresh = !run.touched.has(host.name);
+    if ((isFresh && kinds?.has(host.kind)) || filters.rejection(host)) continue;
+    if (isFresh) kinds?.add(host.kind);
+    if (fitting.push(host) >= wanted) break;
+  }
+  // The pods that exist are taken to be running, so they are where they can.
+  const working =
+    run.phase === "replay" && fitting.length > 1 ? fitting.filter((host) => !obstacleOn(run, pod, host)) : NONE;
+  return choose(run.chance, working.length > 0 ? working : fitting);
+}
+
+/** Whether another node could lead to another outcome, for this pod or a later one. */
+function choiceMatters(run: Run, pod: PodState, { bound, late }: Filters): boolean {
+  const { scenario, cluster } = run;
+  if (scenario.placementMatters || pod.mounts.some(({ volume }) => volume.type === "disk")) return true;
+  const owner = pod.owner?.slot;
+  const willChange = run.phase === "replay" && scenario.steps.length > 0;
+  const isShared = (state: ClaimState): boolean =>
+    willChange ||
+    (state.maker
+      ? scenario.claims.length > 0 && scenario.workloads.length > 1
+      : scenario.podCount > 1 || scenario.pods.length > 0 || owner?.planned?.apiKind === "DaemonSet");
+  return (
+    bound.some(
+      (state) =>
+        state.volume?.reach.diskZones || (isShared(state) && (state.volume?.floating || exclusivityOf(run, state))),
+    ) ||
+    late.some(
+      (state) =>
+        isShared(state) ||
+        hasUnevenOutcome(run, state) ||
+        (scenario.volumes.length > 0 && cluster.pool.candidates(state.claim, state.info?.name ?? "").length > 0),
+    )
+  );
+}
+
+/** Provisioning works for some nodes only. */
+function hasUnevenOutcome(run: Run, { info }: ClaimState): boolean {
+  const { driver, storageClass } = info ?? {};
+  if (!driver?.topologyKey || !storageClass) return false;
+  const lacksDriver =
+    run.cluster.isRegistered(driver.name) && everyHost(run).some(({ drivers }) => drivers?.has(driver.name) === false);
+  return (
+    lacksDriver ||
+    driver.volumeZoneParameter !== undefined ||
+    storageClass.parameters.has("zone") ||
+    storageClass.parameters.has("zones")
+  );
+}
+
+function bindOn(run: Run, state: ClaimState, { owner }: PodState, host: Host): boolean {
+  state.boundFor = owner;
+  const volume = state.selectedNode ? undefined : smallest(run, volumesOn(run, state, host));
+  if (volume) return bind(run, state, volume);
+  const isNews = state.selectedHost === undefined;
+  state.selectedNode = host.name;
+  state.selectedHost = host;
+  return syncClaim(run, state) || isNews;
+}

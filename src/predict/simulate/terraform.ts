@@ -1,0 +1,122 @@
+import { NONE } from "../../model/collections";
+import type { Claim, Volume } from "../../model/objects";
+import type { Workload } from "../../model/workload";
+import type { Slot } from "../cluster/inventory";
+import { reachOf } from "../cluster/reach";
+import { siteOf } from "../problem";
+import type { Step } from "../scenario/steps";
+import { admitClaim, checkLimits } from "./admission";
+import { choose } from "./chance";
+import { deleteTemplateClaims, isRolledOut } from "./controllers";
+import { deleteClaim, deletePod } from "./pods";
+import { addWorkload, volumeState } from "./present";
+import type { Fault, Run, StepStatus } from "./run";
+
+/** Makes a step's call to the API server. */
+export function startStep(run: Run, step: Step): StepStatus {
+  const { verb, change } = step;
+  // What fails a replacement's create does not stop its delete.
+  const hindrance = run.hindrances.get(change);
+  const applies =
+    hindrance &&
+    (verb !== "delete" || hindrance.when === "unreached" || change.action !== "replace") &&
+    (hindrance.certain || choose(run.chance, [false, true]));
+  if (applies && hindrance.when !== "afterwards") return hindrance.fault;
+  const object = verb === "delete" ? change.before : change.after;
+  let fault: Fault | undefined;
+  if (object?.kind === "PersistentVolumeClaim") fault = applyToClaim(run, step, object);
+  else if (object?.kind === "PersistentVolume") applyToVolume(run, step, object);
+  else if (object?.kind === "Workload") applyToWorkload(run, step, object);
+  return fault ?? (applies ? hindrance.fault : "waiting");
+}
+
+/** Whether what Terraform waits for after the call has come about. */
+export function isFinished(run: Run, { verb, change, slot }: Step): boolean {
+  const kind = (change.after ?? change.before)?.kind;
+  if (verb === "delete") {
+    if (change.resource.carrier === "kubectl" && change.action === "delete") return true;
+    return kind === "Workload" || !(kind === "PersistentVolume" ? run.volumes : run.claims).get(slot.key)?.terminating;
+  }
+  if (!change.waits || kind === "PersistentVolume") return true;
+  // A typed claim or pod is awaited only when it is created.
+  if (verb === "update" && change.resource.carrier === "typed" && (kind !== "Workload" || slot.key.startsWith("Pod/")))
+    return true;
+  if (kind === "PersistentVolumeClaim") return run.claims.get(slot.key)?.volume !== undefined;
+  const state = run.workloads.get(slot);
+  return !state || isRolledOut(run, state);
+}
+
+function applyToClaim(run: Run, { verb, change, slot }: Step, claim: Claim): Fault | undefined {
+  const existing = run.claims.get(slot.key);
+  if (verb === "delete") {
+    // A release's own pods go with it, though the plan may not show them.
+    if (change.resource.carrier === "helm")
+      for (const pod of run.usersOf(slot.key)) if (!pod.owner) deletePod(run, pod);
+    return void deleteClaim(run, slot.key);
+  }
+  if (!existing) return admitClaim(run, siteOf(claim), slot.key);
+  if (
+    verb === "create" &&
+    existing.maker &&
+    change.resource.carrier !== "kubectl" &&
+    change.resource.carrier !== "file"
+  )
+    return {
+      cause: {
+        kind: "already-exists",
+        subject: claim,
+        change,
+        other: run.cluster.inventory.slotOf(existing.maker).writer,
+      },
+      key: `exists ${slot.key}`,
+      doubts: NONE,
+    };
+  const old = existing.claim;
+  existing.claim = { ...old, request: claim.request ?? old.request, resource: claim.resource };
+  const fault =
+    existing.claim.request?.nanos === old.request?.nanos ? undefined : checkLimits(run, { ...existing }, old);
+  if (fault) existing.claim = old;
+  return fault;
+}
+
+function applyToVolume(run: Run, { verb }: Step, volume: Volume): void {
+  const existing = run.volumes.get(volume.name);
+  if (verb === "delete") {
+    if (existing?.claim) existing.terminating = true;
+    else run.volumes.delete(volume.name);
+  } else if (!existing) {
+    run.volumes.set(volume.name, volumeState(run.cluster, volume));
+  } else {
+    // Pointing a Released volume at another claim drops the old claim's UID.
+    if (
+      volume.claimRef?.name !== existing.volume?.claimRef?.name ||
+      volume.claimRef?.namespace !== existing.volume?.claimRef?.namespace
+    )
+      existing.releasedBy = undefined;
+    existing.volume = volume;
+    existing.reach = reachOf(run.cluster, volume);
+  }
+}
+
+function applyToWorkload(run: Run, { verb, change, slot }: Step, workload: Workload): void {
+  const existing = run.workloads.get(slot);
+  if (verb === "delete") return removeWorkload(run, slot);
+  if (!existing) return void addWorkload(run, slot as Slot<Workload>, workload);
+  // The typed provider leaves claim templates out of its patch.
+  existing.workload = {
+    ...workload,
+    claimTemplates: existing.workload.claimTemplates.map((template, index) =>
+      change.resource.carrier === "typed" ? template : (workload.claimTemplates[index] ?? template),
+    ),
+  };
+  if (change.rollsOut) existing.revision++;
+}
+
+export function removeWorkload(run: Run, slot: Slot): void {
+  const state = run.workloads.get(slot);
+  for (const pod of state?.pods ?? NONE) {
+    deletePod(run, pod);
+    if (state?.workload.deletesClaimsWhenDeleted) deleteTemplateClaims(run, state.workload, pod);
+  }
+  run.workloads.delete(slot);
+}

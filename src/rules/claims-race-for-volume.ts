@@ -1,0 +1,32 @@
+import { volumeNameFix } from "./support/matching";
+import { at, defineRule } from "./support/rule";
+import { chainOf } from "./support/scheduling";
+import { change } from "./support/snippets";
+import { code, codes, named } from "./support/words";
+
+export const claimsRaceForVolume = defineRule({
+  id: "claims-race-for-volume",
+  summary: "Depending on the order of creation, one claim takes the volume that another needs",
+  severity: "warning",
+  causes: {
+    "no-volume-left": ({ site, volumes: [volume], takenBy }, { certain }) =>
+      volume && !certain
+        ? {
+            at: at(site.claim, "spec", "volumeName"),
+            message: `${named(site)} may stay Pending, because another claim can take ${named(volume)} first`,
+            notes: [
+              `it also suits ${codes(takenBy)}, and a claim takes the smallest volume that is free at that moment`,
+            ],
+            fixes: [
+              change(
+                `reserve ${code(volume.name)} for its claim; a claim's \`volume_name\` alone reserves nothing`,
+                volume,
+                { claimRef: { namespace: site.namespace, name: site.name } },
+              ),
+              !site.maker && volumeNameFix(site.claim, "or name its volume in every one of the claims", volume.name),
+            ],
+            chain: chainOf("volume", { workload: site.maker, claim: site, volume: volume.name }),
+          }
+        : undefined,
+  },
+});

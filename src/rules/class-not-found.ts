@@ -1,0 +1,33 @@
+import { closest } from "../model/spelling";
+import { classMissingEvent } from "./support/matching";
+import { at, CLASS_FIELD, defineRule } from "./support/rule";
+import { chainOf } from "./support/scheduling";
+import { change } from "./support/snippets";
+import { code, codes, named, will } from "./support/words";
+
+export const classNotFound = defineRule({
+  id: "class-not-found",
+  summary: "A claim names a class that neither the plan nor the cluster has",
+  severity: "error",
+  causes: {
+    "class-missing": ({ site, className, classes }, problem) => {
+      const meant = closest(className, classes);
+      return {
+        at: at(site.claim, ...CLASS_FIELD),
+        message: `${named(site)} ${will(problem)} stay Pending: there is no class ${code(className)}`,
+        notes: [
+          classes.length > 0
+            ? `after the apply, the cluster has ${codes(classes)}`
+            : "after the apply, the cluster has no StorageClass at all",
+        ],
+        symptom: classMissingEvent(className),
+        fixes: [
+          meant
+            ? change(`did you mean ${code(meant)}?`, site.claim, { storageClassName: meant })
+            : { text: "name a class that exists, or create this one" },
+        ],
+        chain: chainOf("volume", { workload: site.maker, claim: site, volume: `no class ${className}` }),
+      };
+    },
+  },
+});

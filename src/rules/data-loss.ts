@@ -1,0 +1,52 @@
+import { DISPOSABLE_ANNOTATION, keyOf } from "../model/objects";
+import type { Reclaim } from "../predict/problem";
+import { accountOf } from "./support/removals";
+import { defineRule } from "./support/rule";
+import { shell, shellWord } from "./support/snippets";
+import { claimsNamed, code, will } from "./support/words";
+
+function reclaimNote({ policy, from, name = "" }: Reclaim): string {
+  if (!policy) return "the reclaim policy is not known, and most classes say `Delete`; pass --cluster to settle it";
+  return `the reclaim policy of ${from} ${code(name)} is ${code(policy)}`;
+}
+
+export const dataLoss = defineRule({
+  id: "data-loss",
+  summary: "The apply deletes the data of a claim, directly or along with something else",
+  severity: "error",
+  causes: {
+    "data-loss": ({ removal, claims, reclaim, accepted }, problem) => {
+      const { at, because, fixes } = accountOf(removal);
+      const isAsked = removal.how === "scaled-down" || removal.how === "set-deleted";
+      const hasPolicy = removal.how !== "cloud-disk" && removal.how !== "cluster";
+      const volume = reclaim.from === "volume" && claims.length === 1 ? reclaim.name : undefined;
+      const [first] = claims;
+      return {
+        at,
+        message: `the data of ${first ? claimsNamed(claims) : "every claim in it"} ${will(problem)} be ${removal.how === "cluster" ? "lost" : "deleted"}, because ${because}`,
+        notes: [hasPolicy && reclaimNote(reclaim), accepted && "this loss is accepted"],
+        fixes: accepted
+          ? []
+          : [
+              ...fixes,
+              hasPolicy &&
+                shell(
+                  "or keep the disk when its claim goes",
+                  `kubectl patch pv ${shellWord(volume ?? "VOLUME")} -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'`,
+                ),
+              first && {
+                text: `if the data may go, pass ${code(`--allow-data-loss ${keyOf(first)}`)}, or annotate the claim, its class or its namespace ${code(`${DISPOSABLE_ANNOTATION} = "true"`)}`,
+              },
+            ],
+        atMost: accepted ? "note" : isAsked ? "warning" : "error",
+      };
+    },
+
+    destroy: ({ claims }) => ({
+      at: { resource: undefined, path: [] },
+      message: `this is a destroy plan, and it takes the data of ${claims.length > 0 ? claimsNamed(claims) : "the cluster's claims"} with it`,
+      fixes: [{ text: "back up what you want to keep, or set its volume's reclaim policy to `Retain`" }],
+      atMost: "warning",
+    }),
+  },
+});

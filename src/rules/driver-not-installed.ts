@@ -1,0 +1,55 @@
+import { at, CLASS_FIELD, defineRule } from "./support/rule";
+import { hcl } from "./support/snippets";
+import { code, named, will } from "./support/words";
+
+const EKS_ADDONS = new Map([
+  ["ebs.csi.aws.com", "aws-ebs-csi-driver"],
+  ["efs.csi.aws.com", "aws-efs-csi-driver"],
+]);
+
+export const driverNotInstalled = defineRule({
+  id: "driver-not-installed",
+  summary: "A class or a volume needs a storage driver that the cluster lacks",
+  severity: "error",
+  causes: {
+    "driver-missing": ({ driver, subject, className, removedIn }, problem) => {
+      const target = at(
+        subject,
+        ...(subject.kind === "StorageClass"
+          ? ["provisioner"]
+          : subject.kind === "PersistentVolumeClaim"
+            ? CLASS_FIELD
+            : []),
+      );
+      if (removedIn)
+        return {
+          at: target,
+          message: `${named(subject)} uses the ${code(driver)} plugin, which Kubernetes ${removedIn} removed`,
+          notes: ["the volume still binds, but no pod can mount it"],
+          fixes: [{ text: "use the storage system's CSI driver" }],
+        };
+      const addon = EKS_ADDONS.get(driver);
+      return {
+        at: target,
+        message: className
+          ? `claims of class ${code(className)} ${will(problem)} stay Pending: driver ${code(driver)} is not installed`
+          : `${named(subject)} needs driver ${code(driver)} to be mounted, and it is not installed`,
+        notes: ["the cluster has no CSIDriver of that name, no node registers it, and the plan does not add it"],
+        symptom:
+          className &&
+          `ExternalProvisioning: Waiting for a volume to be created either by the external provisioner '${driver}' or manually by the system administrator`,
+        fixes: [
+          addon
+            ? hcl(
+                "install the driver; on EKS it is an add-on, which needs IAM permissions too",
+                'resource "aws_eks_addon" "storage" {',
+                "  cluster_name = CLUSTER",
+                `  addon_name   = "${addon}"`,
+                "}",
+              )
+            : { text: "install the driver, or use a class whose driver is there" },
+        ],
+      };
+    },
+  },
+});

@@ -1,0 +1,54 @@
+import { assumptionsIn } from "../predict/doubts";
+import type { Problem } from "../predict/problem";
+import type { Locate } from "../read/locate";
+import { RULES } from ".";
+import type { Finding, Fix, Severity } from "./finding";
+import type { Explanation, Rule } from "./support/rule";
+
+const GRAVEST_FIRST: readonly Severity[] = ["error", "warning", "note"];
+
+const rank = (severity: Severity): number => GRAVEST_FIRST.indexOf(severity);
+
+/** Puts each problem into words. The gravest come first, and otherwise the plan's order stands. */
+export function findingsOf(problems: readonly Problem[], locate: Locate): Finding[] {
+  const findings = problems.map((problem) => {
+    for (const rule of RULES) {
+      const explanation = rule.explain(problem);
+      if (explanation) return toFinding(rule, problem, explanation, locate);
+    }
+    throw new Error(`no rule explains ${problem.cause.kind}`);
+  });
+  return findings.sort((a, b) => rank(a.severity) - rank(b.severity));
+}
+
+function toFinding(
+  rule: Rule,
+  problem: Problem,
+  { at, message, notes = [], symptom, fixes, chain, atMost = "error" }: Explanation,
+  locate: Locate,
+): Finding {
+  const assumptions = assumptionsIn(problem.doubts);
+  const evidence: Severity = problem.preexisting
+    ? "note"
+    : problem.certain && assumptions.length === 0
+      ? "error"
+      : "warning";
+  // Where the faulty object is not the plan's, the finding stands at the first thing of the plan's that it takes down.
+  const resource = at.resource ?? problem.victims.find((victim) => victim.resource)?.resource;
+  return {
+    rule: rule.id,
+    severity: [evidence, atMost, rule.severity].reduce((a, b) => (rank(a) > rank(b) ? a : b)),
+    address: resource?.address ?? "",
+    message,
+    ...(resource && locate(resource, at.resource ? at.path : [])),
+    notes: [
+      ...notes.filter((note): note is string => Boolean(note)),
+      ...assumptions.map((assumption) => `assumed: ${assumption}`),
+      ...(problem.preexisting ? ["it is so already, and this plan does not change it"] : []),
+    ],
+    symptom,
+    fixes: fixes.filter((fix): fix is Fix => Boolean(fix)),
+    affects: problem.victims.map(({ kind, namespace, name }) => ({ kind, namespace, name })),
+    chain,
+  };
+}

@@ -1,0 +1,75 @@
+import { alreadyExists } from "./already-exists";
+import { claimNotFound } from "./claim-not-found";
+import { claimsRaceForVolume } from "./claims-race-for-volume";
+import { classNotFound } from "./class-not-found";
+import { dataLeftBehind } from "./data-left-behind";
+import { dataLoss } from "./data-loss";
+import { deleteBlocked } from "./delete-blocked";
+import { deprecatedZoneLabel } from "./deprecated-zone-label";
+import { driverNotInstalled } from "./driver-not-installed";
+import { duplicateVolumeHandle } from "./duplicate-volume-handle";
+import { emptyClassDropped } from "./empty-class-dropped";
+import { invalidValue } from "./invalid-value";
+import { limitRangeViolated } from "./limit-range-violated";
+import { namespaceMissing } from "./namespace-missing";
+import { noDefaultClass } from "./no-default-class";
+import { noNodeFits } from "./no-node-fits";
+import { noVolumeAvailable } from "./no-volume-available";
+import { nodeNameBypassesBinding } from "./node-name-bypasses-binding";
+import { onDeleteWaitFails } from "./on-delete-wait-fails";
+import { provisionerRefusesClaim } from "./provisioner-refuses-claim";
+import { quantityRewritten } from "./quantity-rewritten";
+import { quotaExceeded } from "./quota-exceeded";
+import { rolloutBlocked } from "./rollout-blocked";
+import { singleWriterConflict } from "./single-writer-conflict";
+import { statefulSetClaimUnbound } from "./stateful-set-claim-unbound";
+import { staticVolumeBypassed } from "./static-volume-bypassed";
+import { updateHasNoEffect } from "./update-has-no-effect";
+import { updateRefused } from "./update-refused";
+import { volumeMismatch } from "./volume-mismatch";
+import { volumeNotFound } from "./volume-not-found";
+import { volumeOutOfReach } from "./volume-out-of-reach";
+import { volumeReleased } from "./volume-released";
+import { volumeZoneMismatch } from "./volume-zone-mismatch";
+import { waitDeadlock } from "./wait-deadlock";
+import { waitsFillParallelism } from "./waits-fill-parallelism";
+import type { Rule } from "./support/rule";
+
+/** A problem goes to the first rule that explains it, so a special case stands before the general one. */
+export const RULES: readonly Rule[] = [
+  nodeNameBypassesBinding,
+  emptyClassDropped,
+  statefulSetClaimUnbound,
+  volumeZoneMismatch,
+  singleWriterConflict,
+  noDefaultClass,
+  classNotFound,
+  volumeNotFound,
+  volumeMismatch,
+  volumeReleased,
+  claimsRaceForVolume,
+  noVolumeAvailable,
+  staticVolumeBypassed,
+  duplicateVolumeHandle,
+  driverNotInstalled,
+  provisionerRefusesClaim,
+  deprecatedZoneLabel,
+  claimNotFound,
+  volumeOutOfReach,
+  noNodeFits,
+  rolloutBlocked,
+  invalidValue,
+  quotaExceeded,
+  limitRangeViolated,
+  namespaceMissing,
+  alreadyExists,
+  updateRefused,
+  updateHasNoEffect,
+  quantityRewritten,
+  waitDeadlock,
+  waitsFillParallelism,
+  deleteBlocked,
+  onDeleteWaitFails,
+  dataLoss,
+  dataLeftBehind,
+];

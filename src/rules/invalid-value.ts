@@ -1,0 +1,69 @@
+import type { KubeObject } from "../model/objects";
+import type { Invalidity } from "../predict/problem";
+import { at, defineRule } from "./support/rule";
+import { code, codes, named } from "./support/words";
+
+function describe(invalidity: Invalidity, subject: KubeObject): { why: string; fix: string; event?: string } {
+  switch (invalidity.what) {
+    case "quantity": {
+      const meant = invalidity.text
+        .replace(/\s+/g, "")
+        .replace(/([kmgtp])i?b?$/i, (_, unit: string) => `${unit.toUpperCase()}i`);
+      return {
+        why: `${code(invalidity.text)} is not a quantity`,
+        fix: `write a number and a suffix such as \`Mi\`, \`Gi\` or \`G\`${meant === invalidity.text ? "" : `: ${code(meant)}`}`,
+        event: "quantities must match the regular expression",
+      };
+    }
+    case "no-size":
+      return {
+        why: "it needs a size above zero",
+        fix: `set \`storage\` in its ${subject.kind === "PersistentVolume" ? "capacity" : "requests"}`,
+      };
+    case "no-access-mode":
+      return {
+        why: "it has no access mode",
+        fix: "list one, such as `ReadWriteOnce`",
+        event: "at least 1 access mode is required",
+      };
+    case "mixed-single-pod":
+      return {
+        why: "`ReadWriteOncePod` must stand alone",
+        fix: "keep only `ReadWriteOncePod`, or leave it out",
+        event: "may not use ReadWriteOncePod with other access modes",
+      };
+    case "local-without-affinity":
+      return {
+        why: "a local volume must say which node it is on",
+        fix: "add a node affinity on `kubernetes.io/hostname`",
+        event: "Local volume requires node affinity",
+      };
+    case "empty-namespace":
+      return { why: "its namespace is empty", fix: "name a namespace, or leave the attribute out for `default`" };
+    case "source-count":
+      return { why: `it has ${invalidity.count} volume sources`, fix: "give it exactly one" };
+    case "unsupported-value":
+      return {
+        why: `${code(invalidity.value)} is not supported there`,
+        fix: `use ${codes(invalidity.supported, "or")}`,
+        event: `Unsupported value: "${invalidity.value}"`,
+      };
+  }
+}
+
+export const invalidValue = defineRule({
+  id: "invalid-value",
+  summary: "A value passes the plan and is refused by the API server",
+  severity: "error",
+  causes: {
+    invalid: ({ subject, path, invalidity }) => {
+      const { why, fix, event } = describe(invalidity, subject);
+      return {
+        at: at(subject, ...path),
+        message: `the apply will fail on ${named(subject)}: ${why}`,
+        symptom: event,
+        fixes: [{ text: fix }],
+      };
+    },
+  },
+});

@@ -1,0 +1,25 @@
+import { at, defineRule, REQUEST_FIELD } from "./support/rule";
+import { change } from "./support/snippets";
+import { code, named, will } from "./support/words";
+
+export const limitRangeViolated = defineRule({
+  id: "limit-range-violated",
+  summary: "A claim's size is outside its namespace's limit range",
+  severity: "error",
+  causes: {
+    "limit-range": ({ site, range, bound, limit }, problem) => {
+      const request = site.claim.request?.text ?? "";
+      return {
+        at: at(site.claim, ...REQUEST_FIELD),
+        message: `${named(site)} ${will(problem)} be refused by limit range ${code(range.name)}`,
+        notes: [`the claim requests ${code(request)}, and the ${bound} is ${code(limit.text)}`],
+        symptom: `${bound} storage usage per PersistentVolumeClaim is ${limit.text}, but request is ${request}`,
+        fixes: [
+          change("request a size within the range, or widen the range", site.claim, {
+            resources: { requests: { storage: limit.text } },
+          }),
+        ],
+      };
+    },
+  },
+});

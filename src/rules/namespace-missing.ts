@@ -1,0 +1,27 @@
+import { at, defineRule } from "./support/rule";
+import { hcl } from "./support/snippets";
+import { code, named, will } from "./support/words";
+
+export const namespaceMissing = defineRule({
+  id: "namespace-missing",
+  summary: "An object is created in a namespace that does not exist, or not yet",
+  severity: "error",
+  causes: {
+    "namespace-missing": ({ subject, creator, remover }, problem) => ({
+      at: at(subject, "metadata", "namespace"),
+      message: `the apply ${will(problem)} fail on ${named(subject)}: namespace ${code(subject.namespace)} ${creator ? "is not created first" : remover ? "is being deleted" : "does not exist"}`,
+      notes: [
+        creator && `nothing makes it wait for ${code(creator.address)}`,
+        remover && `${code(remover.address)} deletes the namespace`,
+      ],
+      symptom: `namespaces "${subject.namespace}" not found`,
+      fixes: [
+        creator?.carrier === "typed" && subject.resource?.carrier === "typed"
+          ? hcl("refer to the namespace, which orders the two", `namespace = ${creator.address}.metadata[0].name`)
+          : creator && creator.block !== subject.resource?.block
+            ? hcl("order the two", `depends_on = [${creator.block}]`)
+            : { text: "create the namespace in a resource of its own and depend on it, or correct its name" },
+      ],
+    }),
+  },
+});

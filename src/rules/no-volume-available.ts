@@ -1,0 +1,32 @@
+import { NO_CLASS_EVENT } from "./support/matching";
+import { at, CLASS_FIELD, defineRule } from "./support/rule";
+import { chainOf, rejectionEvent } from "./support/scheduling";
+import { classNamed, codes, named, will } from "./support/words";
+
+export const noVolumeAvailable = defineRule({
+  id: "no-volume-available",
+  summary: "Nothing provisions a claim, and no static volume is left for it",
+  severity: "error",
+  causes: {
+    "no-volume-left": ({ site, className, late, volumes, takenBy }, problem) => {
+      const isShortage = volumes.length > 0;
+      return {
+        at: at(site.claim, ...(site.claim.volumeName ? ["spec", "volumeName"] : CLASS_FIELD)),
+        message: isShortage
+          ? `there are more claims than volumes for them, so one such as ${named(site)} ${will(problem)} stay Pending`
+          : `${named(site)} ${will(problem)} stay Pending: no volume suits it`,
+        notes: [
+          isShortage &&
+            `a volume serves one claim, and ${codes(volumes.map(({ name }) => name))} can go to ${codes(takenBy)}`,
+          !site.claim.volumeName && `nothing provisions volumes for a claim with ${classNamed({ name: className })}`,
+        ],
+        symptom: late ? rejectionEvent("no-volume") : className ? undefined : NO_CLASS_EVENT,
+        fixes: [
+          { text: "add a volume for each claim; several volumes can point at one share" },
+          { text: "or use a class that provisions volumes" },
+        ],
+        chain: chainOf("volume", { workload: site.maker, claim: site, volume: "none left" }),
+      };
+    },
+  },
+});

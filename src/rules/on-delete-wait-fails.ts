@@ -1,0 +1,18 @@
+import { at, defineRule } from "./support/rule";
+import { hcl } from "./support/snippets";
+import { named } from "./support/words";
+
+export const onDeleteWaitFails = defineRule({
+  id: "on-delete-wait-fails",
+  summary: "Terraform cannot wait for a StatefulSet whose update strategy is OnDelete",
+  severity: "error",
+  causes: {
+    "on-delete-wait": ({ workload }) => ({
+      at: at(workload, "spec", "updateStrategy"),
+      message: `the apply will fail: Terraform cannot wait for ${named(workload)}, whose update strategy is \`OnDelete\``,
+      notes: ["`wait_for_rollout` is true unless you set it, and it fails even when every pod is ready"],
+      symptom: "rollout status is only available for RollingUpdate strategy type",
+      fixes: [hcl("do not wait", "wait_for_rollout = false")],
+    }),
+  },
+});

@@ -1,0 +1,26 @@
+import { formatNanos } from "../model/quantity";
+import { at, defineRule, REQUEST_FIELD } from "./support/rule";
+import { change } from "./support/snippets";
+import { code, named, will } from "./support/words";
+
+export const quotaExceeded = defineRule({
+  id: "quota-exceeded",
+  summary: "A namespace's resource quota refuses a claim",
+  severity: "error",
+  causes: {
+    quota: ({ site, quota, resource, requested, used, limit }, problem) => ({
+      at: at(site.claim, ...REQUEST_FIELD),
+      message: `${named(site)} ${will(problem)} be refused: it exceeds quota ${code(quota.name)}`,
+      notes: [
+        `${code(resource)} is limited to ${code(limit.text)}; ${code(formatNanos(used))} is in use by then, and the claim adds ${code(formatNanos(requested))}`,
+      ],
+      symptom: `exceeded quota: ${quota.name}, requested: ${resource}=${formatNanos(requested)}, used: ${resource}=${formatNanos(used)}, limited: ${resource}=${limit.text}`,
+      fixes: [
+        { text: "request less" },
+        change("or raise the quota; this much admits this claim, and any later ones need more", quota, {
+          hard: { [resource]: formatNanos(used + requested) },
+        }),
+      ],
+    }),
+  },
+});

@@ -1,0 +1,88 @@
+import { HOSTNAME } from "../model/labels";
+import type { CauseOf } from "../predict/problem";
+import { at, defineRule } from "./support/rule";
+import { chainOf, recreateFix, rejectionEvent } from "./support/scheduling";
+import { change } from "./support/snippets";
+import { code, counted, named, will } from "./support/words";
+
+type Conflict = CauseOf<"single-writer">["conflict"];
+
+const ONE_POD =
+  "the scheduler keeps two pods with this disk off one node, and the cloud attaches it read-write to only one node";
+
+function why(conflict: Conflict, isInline: boolean): string {
+  if (conflict === "single-pod") return "a `ReadWriteOncePod` claim serves one pod at a time";
+  if (conflict === "multi-attach")
+    return "a `ReadWriteOnce` disk attaches to one node at a time, so its pods run only if they land on the same node";
+  return isInline
+    ? ONE_POD
+    : "the volume says `ReadWriteMany`, but it is a plain disk, which the cloud attaches to one node only";
+}
+
+function symptomOf(conflict: Conflict, name: string): string {
+  if (conflict === "multi-attach") return "FailedAttachVolume: Multi-Attach error: Volume is already used by pod(s)";
+  return conflict === "disk-in-use"
+    ? `FailedAttachVolume: AttachVolume.Attach failed for volume "${name}"`
+    : rejectionEvent(conflict);
+}
+
+export const singleWriterConflict = defineRule({
+  id: "single-writer-conflict",
+  summary: "A second replica or a replacement pod needs a disk that only one pod or node can hold",
+  severity: "error",
+  causes: {
+    "single-writer": ({ workload, mount, name, conflict, holder, against }, problem) => {
+      const disk = `${mount.type === "disk" ? "disk" : "claim"} ${code(name)}`;
+      const shared = {
+        symptom: symptomOf(conflict, name),
+        chain: chainOf(mount.type === "disk" ? "volume" : "claim", {
+          workload,
+          [mount.type === "disk" ? "volume" : "claim"]: name,
+        }),
+      };
+      const reason = why(conflict, mount.type === "disk");
+      if (against === "old-revision" || against === "next-revision") {
+        const isCertain = conflict !== "multi-attach";
+        return {
+          ...shared,
+          at: at(workload, "spec", "strategy"),
+          message:
+            against === "old-revision"
+              ? `the rolling update of ${named(workload)} ${will(problem)} never finish: its old pod holds ${disk}`
+              : `${named(workload)} runs now, but its next rolling update ${isCertain ? "will" : "may"} hang on ${disk}`,
+          notes: ["a rolling update keeps the old pod until the new one is ready", reason],
+          fixes: [recreateFix(workload)],
+          atMost: against === "old-revision" ? "error" : isCertain ? "warning" : "note",
+        };
+      }
+      const isReplica = against === "replica";
+      const everyNode = workload.apiKind === "DaemonSet";
+      return {
+        ...shared,
+        at: isReplica && !everyNode ? at(workload, "spec", "replicas") : at(workload, ...mount.path),
+        message: isReplica
+          ? `not all pods of ${named(workload)} ${will(problem)} start: ${everyNode ? "one on each node" : counted(workload.replicas, "replica")} share ${disk}`
+          : `${named(workload)} ${will(problem)} never start: ${named(holder)} holds ${disk}`,
+        notes: [reason],
+        fixes: [
+          isReplica &&
+            !everyNode &&
+            change("run one replica", workload, {
+              replicas: 1,
+              ...(workload.apiKind === "Deployment" ? { strategy: { type: "Recreate" } } : {}),
+            }),
+          {
+            text:
+              isReplica && !everyNode
+                ? "or give each replica its own volume, with a StatefulSet's claim template"
+                : "give each pod a volume of its own",
+          },
+          { text: "or use a shared file system that is really `ReadWriteMany`" },
+          conflict === "multi-attach" &&
+            !everyNode &&
+            change("or keep the pods on one node", workload, { nodeSelector: { [HOSTNAME]: "NODE" } }),
+        ],
+      };
+    },
+  },
+});

@@ -1,0 +1,107 @@
+// What several rules say of a pod that finds no node.
+import { keyOf } from "../../model/objects";
+import type { Path } from "../../model/resource";
+import type { Workload } from "../../model/workload";
+import type { ClaimSite, Rejection, Tie, Unschedulable } from "../../predict/problem";
+import type { ChainLink, Fix } from "../finding";
+import { at, type Target } from "./rule";
+import { change } from "./snippets";
+import { classNamed, code, codes, named, selectorText, termsText } from "./words";
+
+const EVENTS: Readonly<Record<Rejection, string>> = {
+  taint: "had untolerated taint(s)",
+  "node-affinity": "didn't match Pod's node affinity/selector",
+  "host-port": "didn't have free ports for the requested pod ports",
+  "disk-conflict": "had no available disk",
+  "single-pod":
+    "unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use by another pod",
+  "attach-limit": "exceed max volume count",
+  "volume-affinity": "didn't match PersistentVolume's node affinity",
+  "no-volume": "didn't find available persistent volumes to bind",
+  "volume-zone": "had no available volume zone",
+  spread: "didn't match pod topology spread constraints",
+  "pod-affinity": "didn't match pod affinity rules",
+  "anti-affinity": "didn't match pod anti-affinity rules",
+};
+
+export const UNBOUND_EVENT = "FailedScheduling: pod has unbound immediate PersistentVolumeClaims";
+
+export function rejectionEvent(rejection: Rejection): string {
+  return `FailedScheduling: node(s) ${EVENTS[rejection]}`;
+}
+
+/** The scheduler's own event, with its counts where the nodes are known. */
+export function schedulingEvent({ workload, rejections, decisive }: Unschedulable): string | undefined {
+  if (workload.pod.nodeName) return undefined;
+  if (!rejections?.length) return rejectionEvent(decisive);
+  const total = rejections.reduce((sum, [, count]) => sum + count, 0);
+  return `FailedScheduling: 0/${total} nodes are available: ${rejections
+    .map(([rejection, count]) => `${count} node(s) ${EVENTS[rejection]}`)
+    .sort()
+    .join(", ")}`;
+}
+
+export function atPod(workload: Workload, ...path: Path): Target {
+  return at(workload, ...workload.pod.path, ...path);
+}
+
+/** The attribute by which the pod chooses its nodes. */
+export function atPlacement(workload: Workload): Target | undefined {
+  const { nodeName, nodeSelector, nodeAffinity } = workload.pod;
+  const path = nodeName
+    ? ["nodeName"]
+    : nodeSelector.length > 0
+      ? ["nodeSelector"]
+      : nodeAffinity && ["affinity", "nodeAffinity"];
+  return path && atPod(workload, ...path);
+}
+
+export function podPlaceNote({ workload: { pod }, podZones }: Unschedulable): string | undefined {
+  const zones = podZones.length > 0 ? `the nodes open to it are in ${codes(podZones)}` : undefined;
+  const wish = pod.nodeName
+    ? `node ${code(pod.nodeName)}`
+    : pod.nodeSelector.length > 0
+      ? code(selectorText(pod.nodeSelector))
+      : pod.nodeAffinity && termsText(pod.nodeAffinity);
+  if (!wish) return zones && `the nodes that the pod tolerates are in ${codes(podZones)}`;
+  return `the pod asks for ${wish}${zones && !podZones.some((zone) => wish.includes(zone)) ? `; ${zones}` : ""}`;
+}
+
+export function tieNote({ site, by, terms, volume, storageClass }: Tie): string {
+  const place = termsText(terms);
+  switch (by) {
+    case "allowed-topologies":
+      return `${storageClass ? classNamed(storageClass) : "its class"} makes volumes only in ${place}`;
+    case "immediate-binding":
+      return `${named(site)} binds before the pod is scheduled, so the driver picks the zone: it can pick ${place}`;
+    case "first-consumer":
+      return `${named(site)} gets its volume where its first pod runs: ${place}`;
+    case "selected-node":
+      return `the selected-node annotation ties ${named(site)} to ${place}`;
+    case "static-volume":
+    case "existing-volume":
+      return `${volume ? named(volume) : "the volume"} of ${named(site)} can be used only from ${place}`;
+  }
+}
+
+export function recreateFix(workload: Workload): Fix {
+  return change("stop the old pod before the new one starts", workload, { strategy: { type: "Recreate" } });
+}
+
+/** The links that are given, with the one that leads to `broken` marked. */
+export function chainOf(
+  broken: ChainLink["role"],
+  parts: { workload?: Workload; claim?: ClaimSite | string; volume?: string; zone?: string },
+): ChainLink[] {
+  const { workload, claim, volume, zone } = parts;
+  const names = {
+    workload: workload && keyOf(workload),
+    claim: typeof claim === "object" ? keyOf(claim) : claim,
+    volume,
+    zone,
+  };
+  return (["workload", "claim", "volume", "zone"] as const).flatMap((role) => {
+    const name = names[role];
+    return name ? { role, name, broken: role === broken } : [];
+  });
+}

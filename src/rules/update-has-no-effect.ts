@@ -1,0 +1,58 @@
+import { at, defineRule } from "./support/rule";
+import { shell, shellWord } from "./support/snippets";
+import { code, codes, named } from "./support/words";
+
+export const updateHasNoEffect = defineRule({
+  id: "update-has-no-effect",
+  summary: "An update reports success and changes nothing",
+  severity: "warning",
+  causes: {
+    "ignored-update": ({ subject, path, what, from, to, claims }) => {
+      const common = {
+        at: at(subject, ...path),
+        message: `changing ${named(subject)} from ${code(from)} to ${code(to)} will report success and change nothing`,
+      };
+      const replace = code(`-replace=${subject.resource?.address}`);
+      switch (what) {
+        case "template-size":
+          return {
+            ...common,
+            notes: [
+              "claim templates are immutable, so the provider does not send the change, and every later plan shows it again",
+              claims.length > 0 && `the size of ${codes(claims)} stays as it is`,
+            ],
+            fixes: [
+              shell(
+                "to grow the claims, patch each one",
+                `kubectl -n ${shellWord(subject.namespace)} patch pvc ${shellWord(claims[0] ?? "CLAIM")} -p ${shellWord(JSON.stringify({ spec: { resources: { requests: { storage: to } } } }))}`,
+              ),
+              {
+                text: `then recreate the set with ${replace}, which keeps the claims unless its retention policy says \`Delete\``,
+              },
+            ],
+          };
+        case "reclaim-policy":
+          return {
+            ...common,
+            notes: [
+              "a class's reclaim policy is immutable, so the provider does not send it",
+              `each existing volume has its own policy, which stays ${code(from)} even if the class is replaced`,
+            ],
+            fixes: [
+              { text: `for new volumes, recreate the class with ${replace}` },
+              shell(
+                "for each existing volume, patch its own policy",
+                `kubectl patch pv VOLUME -p ${shellWord(JSON.stringify({ spec: { persistentVolumeReclaimPolicy: to } }))}`,
+              ),
+            ],
+          };
+        case "driver-cannot-expand":
+          return {
+            ...common,
+            notes: ["the class allows expansion, but its driver does not expand volumes, or enforce their size"],
+            fixes: [{ text: "keep the size as it was" }],
+          };
+      }
+    },
+  },
+});

@@ -1,0 +1,61 @@
+import { at, defineRule, REQUEST_FIELD } from "./support/rule";
+import { change, hcl } from "./support/snippets";
+import { code, named, will } from "./support/words";
+
+const NOT_EXPANDABLE =
+  "only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize";
+const IMMUTABLE_CLAIM =
+  "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims";
+
+export const updateRefused = defineRule({
+  id: "update-refused",
+  summary: "The API server refuses an update: the claim cannot grow, or the field is immutable",
+  severity: "error",
+  causes: {
+    "cannot-grow": ({ claim, from, why, storageClass }, problem) => {
+      const name = code(storageClass?.name ?? "");
+      const reasons = {
+        unbound: "only a bound claim can grow, and this one is Pending",
+        "no-class": "only a claim whose StorageClass allows expansion can grow, and this one has none",
+        "not-expandable": `class ${name} does not allow expansion`,
+        "class-not-ordered": `class ${name} allows expansion only after this apply, and nothing updates it first`,
+      };
+      return {
+        at: at(claim, ...REQUEST_FIELD),
+        message: `the apply ${will(problem)} fail: ${named(claim)} cannot grow from ${code(from.text)} to ${code(claim.request?.text ?? "")}`,
+        notes: [reasons[why]],
+        symptom: why === "unbound" ? IMMUTABLE_CLAIM : NOT_EXPANDABLE,
+        fixes: [
+          why === "not-expandable" &&
+            storageClass &&
+            change("let the class expand, if its driver can", storageClass, { allowVolumeExpansion: true }),
+          why === "class-not-ordered" &&
+            storageClass?.resource &&
+            hcl("update the class first", `depends_on = [${storageClass.resource.block}]`),
+          why === "unbound" &&
+            claim.resource && {
+              text: `it holds no data yet, so replace it: plan with ${code(`-replace=${claim.resource.address}`)}`,
+            },
+          change(why === "no-class" ? "keep the size" : "or keep the size", claim, {
+            resources: { requests: { storage: from.text } },
+          }),
+        ],
+      };
+    },
+
+    immutable: ({ subject, path, from, to }) => ({
+      at: at(subject, ...path),
+      message: `the apply will fail: ${code(path.join("."))} of ${named(subject)} cannot be changed in place`,
+      notes: [from !== undefined && `it is ${code(from)} and would become ${code(to ?? "")}`],
+      symptom: subject.kind === "PersistentVolumeClaim" ? IMMUTABLE_CLAIM : undefined,
+      fixes: [
+        {
+          text:
+            subject.kind === "PersistentVolumeClaim"
+              ? "keep the value, or make a second claim and copy the data over"
+              : "keep the value, or replace the object; its claims and their data stay as they are",
+        },
+      ],
+    }),
+  },
+});

@@ -1,0 +1,34 @@
+import { at, defineRule } from "./support/rule";
+import { chainOf } from "./support/scheduling";
+import { shell, shellWord } from "./support/snippets";
+import { named, will } from "./support/words";
+
+export const volumeReleased = defineRule({
+  id: "volume-released",
+  summary: "A retained volume still points at its deleted claim, so a new claim cannot bind to it",
+  severity: "error",
+  causes: {
+    "volume-released": ({ site, volume }, problem) => {
+      const forcing = site.claim.resource?.replacePaths[0]?.filter((step) => typeof step === "string").join(".");
+      return {
+        at: at(site.claim, "spec", "volumeName"),
+        message: `${named(site)} ${will(problem)} stay Pending: ${named(volume)} is left Released by the claim before it`,
+        notes: [
+          forcing && `the claim is replaced because \`${forcing}\` changes`,
+          "the volume keeps its data, and with it the old claim's UID, which no new claim has",
+        ],
+        symptom: site.claim.volumeName
+          ? `FailedBinding: volume "${volume.name}" already bound to a different claim.`
+          : undefined,
+        fixes: [
+          forcing !== undefined && { text: "undo the change that replaces the claim" },
+          shell(
+            `${forcing ? "or " : ""}free the volume once the old claim is gone`,
+            `kubectl patch pv ${shellWord(volume.name)} --type json -p '[{"op":"remove","path":"/spec/claimRef/uid"}]'`,
+          ),
+        ],
+        chain: chainOf("volume", { workload: site.maker, claim: site, volume: volume.name }),
+      };
+    },
+  },
+});

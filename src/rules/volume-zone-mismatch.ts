@@ -1,0 +1,65 @@
+import { at, CLASS_FIELD, defineRule, type Target } from "./support/rule";
+import { chainOf, schedulingEvent } from "./support/scheduling";
+import { change } from "./support/snippets";
+import { classNamed, code, codes, named, will } from "./support/words";
+
+const IGNORE_AZ =
+  "set `ignore-volume-az = true` under `[BlockStorage]` in the Cinder driver's configuration, and pass `--ignore-volume-az yes`; Nova must allow `cross_az_attach`";
+
+export const volumeZoneMismatch = defineRule({
+  id: "volume-zone-mismatch",
+  summary: "Block storage has other zones than the nodes, so provisioning fails or no node can use the volume",
+  severity: "error",
+  causes: {
+    "zone-mismatch": ({ outcome, site, storageClass, zone, otherZones, unschedulable }, problem) => {
+      const target: Target =
+        storageClass.resource || !site ? at(storageClass, "parameters") : at(site.claim, ...CLASS_FIELD);
+      const pins = `${classNamed(storageClass)} puts its volumes in zone ${code(zone)}`;
+      if (!site)
+        return {
+          at: target,
+          message: `${pins}, so only nodes in a zone of that name can use them`,
+          notes: ["OpenStack's compute zones are often named differently; pass --cluster to compare them"],
+          fixes: [],
+          atMost: "note",
+        };
+      if (outcome === "no-node-in-zone")
+        return {
+          at: target,
+          message: `${named(site)} will bind in zone ${code(zone)}, where ${unschedulable ? named(unschedulable.workload) : "its pod"} ${will(problem)} find no node`,
+          notes: [
+            `${pins}, and the driver pins each volume to the zone that it is in`,
+            otherZones.length > 0 && `the pod's nodes are in ${codes(otherZones)}`,
+          ],
+          symptom: unschedulable && schedulingEvent(unschedulable),
+          fixes: [
+            { text: IGNORE_AZ },
+            otherZones[0] !== undefined &&
+              change("or, if block storage has the nodes' zones too, ask for one of those", storageClass, {
+                parameters: { availability: otherZones[0] },
+              }),
+          ],
+          chain: chainOf("zone", { workload: unschedulable?.workload, claim: site, volume: "new volume", zone }),
+        };
+      const isRequested = storageClass.parameters.has("availability");
+      return {
+        at: target,
+        message: `${named(site)} ${will(problem)} not be provisioned: block storage has no zone ${code(zone)}`,
+        notes: [
+          isRequested
+            ? pins
+            : `${classNamed(storageClass)} sets no \`availability\`, so the driver asks for the node's zone, ${code(zone)}`,
+          `block storage has ${codes(otherZones)}`,
+        ],
+        symptom: `ProvisioningFailed: Availability zone '${zone}' is invalid`,
+        fixes: [
+          change("use a class that names a zone of block storage", storageClass.resource ? storageClass : site.claim, {
+            parameters: { availability: otherZones[0] ?? "ZONE" },
+          }),
+          { text: `and, unless nodes are in a zone of that name, ${IGNORE_AZ}` },
+        ],
+        chain: chainOf("volume", { workload: site.maker, claim: site, volume: "never provisioned", zone }),
+      };
+    },
+  },
+});

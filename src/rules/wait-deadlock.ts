@@ -1,0 +1,70 @@
+import type { Change } from "../model/world";
+import type { Fix } from "./finding";
+import { atResource, defineRule, type Target } from "./support/rule";
+import { chainOf } from "./support/scheduling";
+import { hcl } from "./support/snippets";
+import { classNamed, code, named, will } from "./support/words";
+
+function waitOf({ resource, after }: Change): { target: Target; fix: Fix } {
+  if (resource.carrier === "helm")
+    return {
+      target: atResource(resource),
+      fix: hcl("do not wait for the release, or give the claim a pod", "wait = false"),
+    };
+  if (resource.carrier !== "typed") return { target: atResource(resource), fix: { text: "remove the wait" } };
+  const kind = after?.kind === "Workload" ? after.apiKind : "Claim";
+  if (kind === "Pod") return { target: atResource(resource), fix: { text: "a pod is always awaited" } };
+  const flag = kind === "Claim" ? "wait_until_bound" : kind === "Job" ? "wait_for_completion" : "wait_for_rollout";
+  return {
+    target: { resource, path: [flag] },
+    fix: hcl(
+      kind === "Claim"
+        ? "do not wait for the claim; Terraform still waits for the pod that uses it"
+        : "or do not wait for the workload",
+      `${flag} = false`,
+    ),
+  };
+}
+
+export const waitDeadlock = defineRule({
+  id: "wait-deadlock",
+  summary: "Terraform waits for something that only a later step, or nothing at all, can bring about",
+  severity: "error",
+  causes: {
+    deadlock: ({ waiter, needs, path, given, isHidden }, problem) => {
+      if (!waiter.after) return undefined;
+      const { target, fix } = waitOf(waiter);
+      const [subject, needed] = [named(waiter.after), needs?.after && named(needs.after)];
+      const isForConsumer = given !== undefined;
+      const cycle =
+        needs &&
+        [waiter.resource.address, needs.resource.address, ...path.slice(1, -1), waiter.resource.address].map(code);
+      return {
+        at: target,
+        message: `the apply ${will(problem)} hang: Terraform waits for ${subject}, which ${needed ? `needs ${needed}, which comes only after it` : "binds only for a pod, and no pod uses it"}`,
+        notes: [
+          given &&
+            `${classNamed(given)} is \`WaitForFirstConsumer\`${waiter.resource.carrier === "typed" ? ", and `wait_until_bound` is true unless you set it" : ""}`,
+          isHidden
+            ? "something refers to the claim through a local or a dynamic block, which the plan does not show"
+            : cycle && `the cycle: ${cycle[0]} waits for ${cycle.slice(1).join(", which depends on ")}`,
+        ],
+        symptom: isForConsumer
+          ? "WaitForFirstConsumer: waiting for first consumer to be created before binding"
+          : "context deadline exceeded",
+        fixes: isForConsumer
+          ? [fix]
+          : [
+              {
+                text: `remove what makes ${code(needs?.resource.address ?? "")} depend on ${code(waiter.resource.address)}; the dependency belongs the other way round`,
+              },
+              fix.code !== undefined && fix,
+            ],
+        chain:
+          isForConsumer && needs?.after?.kind === "Workload"
+            ? chainOf("claim", { workload: needs.after, claim: `${waiter.after.namespace}/${waiter.after.name}` })
+            : undefined,
+      };
+    },
+  },
+});

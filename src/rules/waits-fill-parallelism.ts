@@ -1,0 +1,26 @@
+import { keyOf } from "../model/objects";
+import { at, defineRule } from "./support/rule";
+import { hcl } from "./support/snippets";
+import { codes, named } from "./support/words";
+
+export const waitsFillParallelism = defineRule({
+  id: "waits-fill-parallelism",
+  summary: "Claims that wait for their pods can take all of Terraform's slots, so that the pods are never created",
+  severity: "warning",
+  causes: {
+    "concurrent-waits": ({ claims, slots }) => {
+      const isEnough = claims.length >= slots;
+      return {
+        at: at(claims[0], "wait_until_bound"),
+        message: isEnough
+          ? `the apply may hang: ${claims.length} claims wait for pods that Terraform has yet to create, and it has ${slots} slots`
+          : `${claims.length > 1 ? `claims ${codes(claims.map(keyOf))} bind` : `${named(claims[0])} binds`} only because Terraform creates claim and pod at the same time`,
+        notes: [
+          `a waiting claim holds one of the ${slots} slots of the default \`-parallelism\` until its pod exists; a reference from the pod to the claim would be a deadlock`,
+        ],
+        fixes: [hcl("do not wait for a late-binding claim, and let the pod refer to it", "wait_until_bound = false")],
+        atMost: isEnough ? "warning" : "note",
+      };
+    },
+  },
+});
