@@ -72,8 +72,9 @@ describe("the built programs", () => {
     write("cluster.json", caseFile("wait-until-bound-deadlock", "cluster.json"));
     write("spy.cjs", 'process.on("exit", () => console.error(Object.keys(require.cache).join()));');
     const args = ["--require", "./spy.cjs", join(ROOT, bin.analyze), "--cluster", "cluster.json"];
-    const { stderr } = spawnSync(process.execPath, args, { input, encoding: "utf8" });
-    expect(stderr).toMatch(/vendor.commander/);
-    expect(stderr).not.toMatch(/vendor.(yaml|valibot)/);
+    const loaded = () => spawnSync(process.execPath, args, { input, encoding: "utf8" }).stderr;
+    expect(loaded()).not.toMatch(/vendor.(yaml|valibot)/);
+    write(".pvc-preflight.yaml", "version: 1");
+    expect(loaded()).toMatch(/vendor.yaml.*vendor.valibot/);
   });
 });

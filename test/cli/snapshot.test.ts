@@ -116,6 +116,7 @@ describe.skipIf(process.platform === "win32")("the command", () => {
     require("fs").appendFileSync("calls", process.argv.slice(2).join(" ") + "\\n");
     if (resource === "${forbidden}") { ${FORBIDS} }
     const { items } = ${caseFile(CASE, "cluster.json")};
+    items.push({ apiVersion: "v1", kind: "Namespace", metadata: { name: "default" } });
     const wanted = ({ kind }) => new RegExp("^" + kind + "e?s\\\\b", "i").test(resource);
     console.log(JSON.stringify({ kind: "List", items: items.filter(wanted) }));`;
 

@@ -1,4 +1,5 @@
 import { InputError } from "../../model/input-error";
+import { SNAPSHOT_KIND, SNAPSHOT_VERSION } from "../../read/snapshot";
 import { writeFile } from "../files";
 import { KINDS } from "../snapshot/kinds";
 import { type Connection, listObjects } from "../snapshot/kubectl";
@@ -24,7 +25,7 @@ export async function snapshotCommand(flags: SnapshotFlags): Promise<void> {
   if (kinds.length === 0) throw new InputError("the cluster lets this user list none of the kinds needed", GRANT);
 
   // One object a line, so that two snapshots can be compared.
-  const header = JSON.stringify({ kind: "PvcPreflightSnapshot", formatVersion: 1, kinds, refused });
+  const header = JSON.stringify({ kind: SNAPSHOT_KIND, formatVersion: SNAPSHOT_VERSION, kinds, refused });
   const text = `${header.slice(0, -1)},"items":[\n${items.flat().join(",\n")}\n]}\n`;
   if (flags.output) writeFile(flags.output, text);
   else await print(text);

@@ -1,5 +1,7 @@
-import { DRIVERS, REMOVED_PLUGINS } from "../../catalog/drivers";
+import { DRIVERS } from "../../catalog/drivers";
 import { CLASS_ANNOTATION, DEFAULT_CLASS_ANNOTATION, SELECTED_NODE_ANNOTATION } from "../../model/objects";
+import { INLINE_DISKS } from "../../read/decode/pod";
+import { SOURCE_HANDLES } from "../../read/decode/storage";
 import { asArray, asObject, dig } from "../../read/json";
 import { type Shape, entries, items, whole } from "./shape";
 
@@ -28,16 +30,11 @@ const READ_PARAMETERS = new Set(
 
 /** Whatever names a disk or a share, in any of the API's volume sources. */
 const SOURCE: Shape = {
-  ...whole("driver", "volumeHandle", "volumeID", "pdName", "pdID", "diskName", "diskURI", "volumePath", "volumeName"),
-  ...whole("server", "path", "shareName", "endpoints", "monitors", "pool", "image", "datasetName", "datasetUUID"),
-  ...whole("volume", "targetPortal", "iqn", "lun", "targetWWNs", "wwids", "readOnly"),
+  ...whole(...[...SOURCE_HANDLES.values()].flat(), "driver", "readOnly"),
+  ...whole("path", "shareName", "monitors", "pdID", "volume", "volumeName", "datasetName", "datasetUUID"),
+  ...whole("lun", "wwids"),
   volumeAttributes: entries((key, value) => (LOCATION_ATTRIBUTE.test(key) ? value : undefined)),
 };
-const DISK_SOURCES = [
-  ...DRIVERS.flatMap(({ inTreeSource }) => inTreeSource ?? []),
-  ...REMOVED_PLUGINS.keys(),
-  ...["nfs", "iscsi", "fc", "portworxVolume"],
-];
 const sources = (types: readonly string[]): Record<string, Shape> =>
   Object.fromEntries(types.map((type) => [type, SOURCE]));
 
@@ -52,7 +49,7 @@ const METADATA: Record<string, Shape> = {
 const POD_VOLUME: Record<string, Shape> = {
   persistentVolumeClaim: true,
   ephemeral: { volumeClaimTemplate: { metadata: METADATA, spec: true } },
-  ...sources(DISK_SOURCES),
+  ...sources(INLINE_DISKS),
 };
 const hasHostPort = (port: unknown): boolean => Boolean(dig(port, "hostPort"));
 const CONTAINERS = items((container) => asArray(dig(container, "ports")).some(hasHostPort), {
@@ -91,7 +88,7 @@ export const KINDS: Readonly<Record<string, SnapshotKind>> = {
       ...whole("capacity", "accessModes", "volumeMode", "storageClassName", "volumeAttributesClassName"),
       ...whole("persistentVolumeReclaimPolicy", "nodeAffinity"),
       claimRef: whole("namespace", "name", "uid"),
-      ...sources([...DISK_SOURCES, "csi", "local", "hostPath", "flexVolume"]),
+      ...sources([...SOURCE_HANDLES.keys()]),
     },
     status: whole("phase"),
   }),
@@ -103,7 +100,6 @@ export const KINDS: Readonly<Record<string, SnapshotKind>> = {
     spec: {
       ...whole("nodeName", "schedulerName", "nodeSelector", "affinity", "tolerations", "topologySpreadConstraints"),
       containers: CONTAINERS,
-      initContainers: CONTAINERS,
       volumes: items((volume) => Object.keys(asObject(volume)).some((type) => Object.hasOwn(POD_VOLUME, type)), {
         name: true,
         ...POD_VOLUME,
