@@ -10,8 +10,14 @@ import { UnusableSource } from "../read/source/unusable";
 import { causeOf, pathFrom } from "./files";
 import { decode } from "./input/text";
 
-/** Roughly, the bytes of WebAssembly that a function runs before it is optimized. Only a large source gets there. */
-const WASM_TIERING_BUDGET = 2e9;
+const QUICK_START_FLAGS = [
+  // By default V8 starts optimizing the lexer at once, and the process cannot exit until that ends, some 100 ms later.
+  // With this budget, in bytes of WebAssembly run, only a large source gets there.
+  "--wasm-tiering-budget=2000000000",
+  // Most of the runtime is never called, and waking other threads costs more than they save.
+  "--wasm-lazy-validation",
+  "--no-wasm-async-compilation",
+];
 
 const disk: SourceFiles = {
   resolve(directory, path) {
@@ -71,8 +77,8 @@ function requireDirectory(directory: string): void {
 
 async function loadParser(): Promise<ParseHcl> {
   const { loadHclParser } = await import("../read/source/hcl-parser.js");
-  // By default V8 starts optimizing the lexer at once, and the process cannot exit until that ends, some 100 ms later.
-  (await import("node:v8")).setFlagsFromString(`--wasm-tiering-budget=${WASM_TIERING_BUDGET}`);
+  // Only now, since V8 refuses precompiled scripts once a flag has changed.
+  (await import("node:v8")).setFlagsFromString(QUICK_START_FLAGS.join(" "));
   return loadHclParser({
     runtime: readFileSync(require.resolve("web-tree-sitter/web-tree-sitter.wasm")),
     grammar: readFileSync(require.resolve("@tree-sitter-grammars/tree-sitter-hcl/tree-sitter-hcl.wasm")),
