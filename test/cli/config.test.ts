@@ -30,6 +30,11 @@ it("reads a file as people type it", async () => {
   });
 });
 
+it("takes a quoted size, and a reason that was left blank", async () => {
+  const text = 'version: 1\nignore:\n  - address: a.b\n    reason:\ndrivers: [{name: a, maxGiB: "100"}]';
+  expect(await load(text)).toMatchObject({ ignore: [{ address: "a.b" }], drivers: [{ maxGiB: 100 }] });
+});
+
 it("finds the nearest file, and none outside the repository", async () => {
   write(".pvc-preflight.yaml", "version: 1");
   mkdirSync("repository/.git", { recursive: true });
@@ -58,10 +63,11 @@ it.each([
   ["ignore: [{reason: old}]", "`ignore[0]` needs a `rule`, an `address` or both"],
   ["ignore: [{adress: a}]", "`ignore[0]` has no key `adress`\n  help: did you mean `address`?"],
   [`ignore: [{rule: ${id}, address: ""}]`, "`ignore[0].address` is empty"],
+  [`ignore: [{rule: ${id}, address: }]`, "`ignore[0].address` must be text"],
   ["ignore:\n  - address: *.data", "aliases"],
   ["drivers: [{csi: true}]", "`drivers[0].name` is missing"],
   ["drivers: [{name: a, blockModes: [ReadWriteOne]}]", "did you mean `ReadWriteOnce`?"],
-  ["drivers: [{name: a, maxGiB: 5Gi}]", "must be a number of GiB"],
+  ["drivers: [{name: a, maxGiB: 5Gi}]", "must be a whole number of GiB"],
   ["drivers: [{name: a, minGiB: 5, maxGiB: 2}]", "has a `minGiB` above its `maxGiB`"],
   ["drivers: [{name: a, scope: zone}]", "needs both `topologyKey` and `scope`"],
   ["rules:\n\ta: b", "not valid YAML at line 3"],

@@ -18,7 +18,12 @@ const yesOrNo = v.pipe(
   v.transform((word) => word === "true" || word === "yes"),
 );
 const zone = v.pipe(v.union([v.string(), v.number()], "must be text"), v.transform(String), text);
-const gibibytes = v.pipe(v.number("must be a number of GiB, without a unit"), v.minValue(1, "must be 1 or more"));
+const gibibytes = v.pipe(
+  v.unknown(),
+  v.transform(String),
+  v.regex(/^[1-9]\d*$/, "must be a whole number of GiB, without a unit"),
+  v.transform(Number),
+);
 const accessModes = v.array(choice(["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"]));
 const rule = choice(
   RULES.map(({ id }) => id),
@@ -26,7 +31,7 @@ const rule = choice(
 );
 
 const ignore = v.pipe(
-  fields({ rule: v.optional(rule), address: v.optional(text), reason: v.optional(text) }),
+  fields({ rule: v.optional(rule), address: v.optional(text), reason: v.nullish(v.string(), "") }),
   v.check((entry) => Boolean(entry.rule ?? entry.address), "needs a `rule`, an `address` or both"),
 );
 

@@ -27,7 +27,7 @@ export class ConfiguredRules {
   readonly suppressor: Suppressor = ({ rule, address }) => {
     const matching = this.ignores.filter((entry) => (entry.rule ?? rule) === rule && entry.covers(address));
     for (const entry of matching) entry.used = true;
-    if (matching[0]) return { by: "configuration", reason: matching[0].reason };
+    if (matching[0]) return { by: "configuration", reason: matching[0].reason || undefined };
     return this.config.rules.get(rule) === "off" ? { by: "configuration", reason: "the rule is off" } : undefined;
   };
 
