@@ -1,0 +1,41 @@
+# Two replicas mount one GCE persistent disk read-write. Only one of them can have it.
+
+terraform {
+  required_providers {
+    kubernetes = { source = "hashicorp/kubernetes" }
+  }
+}
+
+resource "kubernetes_deployment_v1" "blog" {
+  metadata {
+    name = "blog"
+  }
+  spec {
+    replicas = 2
+    selector {
+      match_labels = { app = "blog" }
+    }
+    template {
+      metadata {
+        labels = { app = "blog" }
+      }
+      spec {
+        container {
+          name  = "blog"
+          image = "ghost:5"
+          volume_mount {
+            name       = "data"
+            mount_path = "/var/lib/ghost/content"
+          }
+        }
+        volume {
+          name = "data"
+          gce_persistent_disk {
+            pd_name = "blog-content"
+            fs_type = "ext4"
+          }
+        }
+      }
+    }
+  }
+}
