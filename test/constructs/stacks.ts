@@ -198,11 +198,12 @@ export function mistakenStack(app?: App) {
 
   addPlainClaim(stack, "Classless", { spec: { storageClassName: "", selector: { matchLabels: { disk: "a" } } } });
 
+  const prompt = addPlainClass(stack, "Prompt", { volumeBindingMode: "Immediate" });
   const count = TerraformCount.of(2);
   addPlainClaim(stack, "Shared", {
     count,
     name: `shared-${Token.asString(count.index)}`,
-    spec: { storageClassName: late, accessModes: ["ReadWriteMany"] },
+    spec: { storageClassName: prompt.metadata.name, accessModes: ["ReadWriteMany"] },
     waitUntilBound: false,
   });
 

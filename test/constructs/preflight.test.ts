@@ -1,0 +1,361 @@
+import { Manifest } from "@cdktf/provider-kubernetes/lib/manifest";
+import { KubernetesProvider } from "@cdktf/provider-kubernetes/lib/provider";
+import { App, Fn, TerraformHclModule, TerraformLocal, TerraformVariable, Testing } from "cdktf";
+import { Construct } from "constructs";
+import fc from "fast-check";
+import { afterEach, describe, expect, test, vi } from "vitest";
+import {
+  AccessMode,
+  BindingMode,
+  DiskDriver,
+  DynamicVolumeClaim,
+  Size,
+  StatefulVolumes,
+  StaticVolumeClaim,
+  StorageClass,
+  StoragePreflight,
+  VolumeMode,
+  VolumeSource,
+  ZonalStorageClass,
+} from "../../constructs";
+import { planOfStack } from "../../constructs/plan";
+import { analyze } from "../../src/analyze";
+import { DRIVERS } from "../../src/catalog/drivers";
+import {
+  addDeployment,
+  addPlainClaim,
+  addPlainClass,
+  addPod,
+  addStatefulSet,
+  mistakenStack,
+  newStack,
+  tokenStack,
+  variable,
+} from "./stacks";
+
+afterEach(() => {
+  vi.restoreAllMocks();
+  vi.unstubAllEnvs();
+});
+
+/** What a plain `app.synth()` throws, prints and annotates. */
+function preflight(stack, props = {}) {
+  const warn = vi.spyOn(console, "warn").mockImplementation(() => {});
+  warn.mockClear();
+  const { node } = new StoragePreflight(stack, "Preflight", props);
+  let thrown = "";
+  try {
+    App.of(stack).synth();
+  } catch (error) {
+    thrown = error.message;
+  }
+  return { thrown, printed: warn.mock.calls.join("\n"), annotated: node.metadata.map(({ data }) => data).join("\n") };
+}
+
+const QUIET = { thrown: "", printed: "" };
+const planOf = (stack) => planOfStack(stack.toTerraform(), "defaults").plan;
+
+/** A pod that skips the scheduler, with a claim of a class that binds as given. */
+function addBypass(scope, volumeBindingMode = "WaitForFirstConsumer") {
+  const storageClassName = addPlainClass(scope, "Class", { volumeBindingMode }).metadata.name;
+  const claim = addPlainClaim(scope, "Data", { waitUntilBound: false, spec: { storageClassName } });
+  addPod(scope, "App", claim.metadata.name, { nodeName: "node-1" });
+}
+
+describe("StoragePreflight", () => {
+  test("fails the synth on plain resources, naming the construct path", () => {
+    const stack = newStack("shop");
+    addBypass(new Construct(stack, "Web"));
+    expect(preflight(stack).thrown).toMatch(/error\[node-name-bypasses-binding\].*--> shop\/Web\/App \(.*= help:/s);
+  });
+
+  test("finds each mistake through locals, count and references", () => {
+    const { thrown, printed } = preflight(mistakenStack());
+    for (const id of ["Deadlocked", "Bypasser", "Shared"]) expect(thrown).toContain(`--> mistakes/${id} `);
+    expect(thrown + printed).toContain("--> mistakes/Classless ");
+    expect(thrown + printed).not.toMatch(/--> mistakes\/(Each|Reader) /);
+  });
+
+  test("is quiet on the constructs, with tokens throughout", () => {
+    expect(preflight(tokenStack())).toMatchObject(QUIET);
+  });
+
+  test("sees resources that are added after it, and fails Testing.synth with validations", () => {
+    const stack = newStack();
+    new StoragePreflight(stack, "Preflight");
+    addBypass(stack);
+    expect(() => Testing.synth(stack, true)).toThrow("node-name-bypasses-binding");
+  });
+
+  test("prints a warning under a plain synth, and leaves that to the CDKTF command line", () => {
+    const warned = () => {
+      const stack = newStack();
+      addPod(stack, "App", addPlainClaim(stack, "Data", { waitUntilBound: false }).metadata.name, { nodeName: "n" });
+      return preflight(stack);
+    };
+    const warning = expect.stringMatching(/warning\[node-name-bypasses-binding\].*stack\/App/s);
+    expect(warned()).toEqual({ thrown: "", printed: warning, annotated: warning });
+    vi.stubEnv("CDKTF_CONTINUE_SYNTH_ON_ERROR_ANNOTATIONS", "true");
+    expect(warned()).toEqual({ ...QUIET, annotated: warning });
+  });
+
+  test("takes the platform into account", () => {
+    const on = (platform) => {
+      const stack = newStack();
+      addPod(stack, "App", addPlainClaim(stack, "Data", { waitUntilBound: false }).metadata.name, { nodeName: "n" });
+      return preflight(stack, { platform });
+    };
+    expect(on("minikube")).toMatchObject(QUIET);
+    expect(on("k3s").thrown).toContain("node-name-bypasses-binding");
+  });
+
+  test("learns Cinder's settings from the class, unless told otherwise", () => {
+    const told = (props) => {
+      const stack = newStack();
+      const zones = { zones: ["Zone1"], volumeZones: ["nova"], ignoreVolumeAz: true };
+      const storageClass = new ZonalStorageClass(stack, "C", {
+        name: "c",
+        driver: DiskDriver.OPENSTACK_CINDER,
+        ...zones,
+      });
+      addDeployment(
+        stack,
+        "app",
+        new DynamicVolumeClaim(stack, "D", { name: "d", size: Size.gibibytes(1), storageClass }),
+      );
+      return preflight(stack, props);
+    };
+    expect(told({})).toMatchObject(QUIET);
+    expect(told({ volumeZones: ["other"] }).thrown).toContain("nova");
+  });
+
+  test("only warns of an error that a variable could avoid", () => {
+    const stack = newStack();
+    addBypass(stack, variable(stack, "mode", "string", "WaitForFirstConsumer").stringValue);
+    expect(preflight(stack)).toMatchObject({ thrown: "", printed: expect.stringContaining("variables' defaults") });
+  });
+
+  test("still fails on an error that no variable bears on", () => {
+    const stack = newStack();
+    addBypass(stack);
+    const name = variable(stack, "name", "string", "other").stringValue;
+    addPlainClass(stack, "Other", { metadata: { name } });
+    expect(preflight(stack).thrown).toContain("node-name-bypasses-binding");
+  });
+
+  test.each([
+    ["a variable without a default", (stack) => variable(stack, "class", "string").stringValue],
+    ["a function of known values", (stack) => Fn.lower(addPlainClass(stack, "Late").metadata.name)],
+    [
+      "a module's output",
+      (stack) => new TerraformHclModule(stack, "Classes", { source: "example/m/aws" }).getString("name"),
+    ],
+    ["a cycle of locals", (stack) => new TerraformLocal(stack, "a", "${local.a}").asString],
+  ])("does not take %s for an empty class", (_, className) => {
+    const stack = newStack();
+    addPlainClaim(stack, "Data", { spec: { storageClassName: className(stack), volumeName: "nfs" } });
+    expect(preflight(stack)).toMatchObject(QUIET);
+  });
+
+  test("never quotes a sensitive variable", () => {
+    const stack = newStack();
+    const storage = new TerraformVariable(stack, "size", { default: "hunter2", sensitive: true }).stringValue;
+    addPlainClaim(stack, "Data", { waitUntilBound: false, spec: { resources: { requests: { storage } } } });
+    expect(JSON.stringify(preflight(stack))).not.toContain("hunter2");
+  });
+
+  test("says what it left out", () => {
+    const stack = newStack();
+    new TerraformHclModule(stack, "Cluster", { source: "example/m/aws" });
+    addPlainClaim(stack, "Data", { count: variable(stack, "n", "number").numberValue });
+    const { annotated, ...rest } = preflight(stack);
+    expect(rest).toEqual(QUIET);
+    expect(annotated).toMatch(/not checked: stack\/Cluster is a module\nnot checked: stack\/Data has a number/);
+  });
+
+  test("keeps the objects of two providers apart", () => {
+    const twins = (elsewhere: boolean) => {
+      const stack = newStack();
+      const provider = elsewhere ? new KubernetesProvider(stack, "Edge", { alias: "edge" }) : undefined;
+      addPlainClaim(stack, "One", { name: "data", waitUntilBound: false });
+      addPlainClaim(stack, "Two", { name: "data", waitUntilBound: false, provider });
+      return preflight(stack);
+    };
+    expect(twins(true)).toMatchObject(QUIET);
+    expect(twins(false).thrown).toContain("error[");
+  });
+
+  test("ignores a rule under the given construct only", () => {
+    const ignoring = (id: string) => {
+      const stack = newStack();
+      const scopes = { We: new Construct(stack, "We"), Web: new Construct(stack, "Web") };
+      addBypass(scopes.Web);
+      return preflight(stack, { ignore: [{ rule: "node-name-bypasses-binding", scope: scopes[id] }] });
+    };
+    expect(ignoring("Web")).toMatchObject(QUIET);
+    expect(ignoring("the whole stack")).toMatchObject(QUIET);
+    expect(ignoring("We").thrown).not.toBe("");
+  });
+
+  test.each([
+    [{ platform: "ecs" }, /`platform` is "ecs".*eks/],
+    [{ ignore: [{ rule: "node-name-bypases-binding" }] }, /Use "node-name-bypasses-binding"/],
+  ])("refuses %j", (props, message) => {
+    expect(() => new StoragePreflight(newStack(), "Preflight", props)).toThrow(message);
+  });
+});
+
+describe("the plan of a stack", () => {
+  const changeOf = (plan, name: string) => plan.resource_changes.find((change) => change.name === name).change;
+  const expressionsOf = (plan, name: string) =>
+    plan.configuration.root_module.resources.find((block) => block.name === name).expressions;
+
+  test("shows a dropped empty class as Terraform does", () => {
+    const plan = planOf(mistakenStack());
+    const { after, after_unknown } = changeOf(plan, "Classless");
+    expect(after.metadata).toEqual([{ name: "classless", namespace: "default" }]);
+    expect(after.spec[0]).not.toHaveProperty("storage_class_name");
+    expect(after.spec[0].selector).toEqual([{ match_labels: { disk: "a" } }]);
+    expect(after_unknown.spec[0].storage_class_name).toBe(true);
+    expect(expressionsOf(plan, "Classless").spec[0].storage_class_name).toEqual({ constant_value: "" });
+  });
+
+  test("has the value and the references behind a local", () => {
+    const plan = planOf(mistakenStack());
+    expect(changeOf(plan, "Pinned").after.spec[0].storage_class_name).toBe("late");
+    expect(expressionsOf(plan, "Pinned").spec[0].storage_class_name.references).toEqual(
+      [".metadata[0].name", ".metadata[0]", ".metadata", ""].map((rest) => `kubernetes_storage_class_v1.Late${rest}`),
+    );
+  });
+
+  test("has every instance and every dynamic block", () => {
+    const plan = planOf(mistakenStack());
+    const instances = plan.resource_changes.filter(({ index }) => index !== undefined);
+    expect(instances.map(({ address, change }) => [address.split(".")[1], change.after.metadata[0].name])).toEqual([
+      ["Shared[0]", "shared-0"],
+      ["Shared[1]", "shared-1"],
+      ['Each["cache"]', "cache"],
+      ['Each["logs"]', "logs"],
+    ]);
+    expect(changeOf(plan, "Reader").after.spec[0].volume).toEqual(
+      ["cache", "logs"].map((name) => ({ name, persistent_volume_claim: [{ claim_name: name }] })),
+    );
+  });
+
+  test("keeps a manifest as it is written, but for what is unknown", () => {
+    const stack = newStack();
+    const name = variable(stack, "name", "string").stringValue;
+    new Manifest(stack, "M", {
+      manifest: { metadata: { name }, spec: { storageClassName: "", ports: [{ port: 1 }] } },
+    });
+    const { after, after_unknown } = changeOf(planOf(stack), "M");
+    expect(after.manifest).toEqual({ metadata: {}, spec: { storageClassName: "", ports: [{ port: 1 }] } });
+    expect(after_unknown.manifest.metadata).toEqual({ name: true });
+  });
+});
+
+describe("any props that a construct accepts give a stack without an error", () => {
+  const { constantFrom, option, record, boolean, uniqueArray } = fc;
+  const maybe = (arbitrary) => option(arbitrary, { nil: undefined, freq: 2 });
+  const oneOf = (choices: object) => constantFrom(...Object.values(choices));
+  const zones = uniqueArray(constantFrom("zone-a", "zone-b", "nova"), { minLength: 1 });
+  const parameters = constantFrom(
+    {},
+    ...["gp2", "io1", "io2", "st1", "hyperdisk-ml", "multiattach"].map((type) => ({ type })),
+    { "replication-type": "regional-pd" },
+    { skuName: "Premium_ZRS" },
+    { maxShares: "2" },
+    { tier: "enterprise" },
+    { zone: "zone-a" },
+  );
+  const provisioners = [...DRIVERS.flatMap(({ name, aliases = [] }) => [name, ...aliases]), "san.example.com"];
+  const draws = record({
+    claim: record({
+      name: constantFrom("data", "0", "a".repeat(50)),
+      accessMode: maybe(oneOf(AccessMode)),
+      volumeMode: maybe(oneOf(VolumeMode)),
+      disposable: boolean(),
+    }),
+    size: constantFrom("1Mi", "1G", "3.5Gi", "125Gi", "1024Gi", "17Ti", "70Ti"),
+    namespace: maybe(constantFrom("shop")),
+    storage: constantFrom("zonal", "existing", "plain", "nfs", "disk", "local", "csi"),
+    consumer: constantFrom("none", "deployment", "pinned", "set"),
+    tokens: constantFrom("none", "none", "with defaults", "without"),
+    replicas: fc.integer({ min: 0, max: 3 }),
+    diskDriver: oneOf(DiskDriver),
+    provisioner: constantFrom(...provisioners),
+    bindingMode: oneOf(BindingMode),
+    ...{ zones, volumeZones: zones, parameters, ignoreVolumeAz: boolean(), asManifest: boolean() },
+  });
+
+  function build(stack, draw) {
+    const { storage, consumer, zones, parameters, provisioner, bindingMode, diskDriver: driver, replicas } = draw;
+    let variables = 0;
+    const text = (value: string) =>
+      draw.tokens === "none"
+        ? value
+        : variable(stack, `v${variables++}`, "string", draw.tokens === "without" ? undefined : value).stringValue;
+    const { volumeZones, ignoreVolumeAz } = driver === DiskDriver.OPENSTACK_CINDER ? draw : {};
+    const plain = { storageProvisioner: provisioner, volumeBindingMode: bindingMode, parameters };
+    const storageClass = {
+      zonal: () =>
+        new ZonalStorageClass(stack, "Class", {
+          name: text("c"),
+          driver,
+          zones,
+          parameters,
+          volumeZones,
+          ignoreVolumeAz,
+        }),
+      existing: () => StorageClass.fromAttributes({ name: text("c"), bindingMode, provisioner, parameters }),
+      plain: () => StorageClass.fromResource(addPlainClass(stack, "Class", plain)),
+    }[storage]?.();
+    const source = {
+      nfs: (n) => VolumeSource.nfs({ server: text("nas"), path: `/exports/${n}` }),
+      disk: (n) => VolumeSource.disk({ driver, id: text(`disk-${n}`), zone: text(zones[0]) }),
+      local: (n) => VolumeSource.local({ hostname: text(`node-${n}`), path: "/mnt/data" }),
+      csi: (n) =>
+        VolumeSource.csi({ driver: provisioner, volumeHandle: text(`v-${n}`), zones, attributes: parameters }),
+    }[storage];
+    // A size is a token only without a default: one that the driver refuses is the analyzer's to report.
+    const size = Size.parse(draw.tokens === "without" ? text(draw.size) : draw.size);
+    const props = { ...draw.claim, name: text(draw.claim.name), size };
+    const namespace = draw.namespace && text(draw.namespace);
+
+    if (consumer === "set") {
+      const statefulSet = addStatefulSet(stack, { namespace, replicas: String(replicas) });
+      const from = storageClass ? { storageClass } : { sources: [0, 1, 2].map(source) };
+      return new StatefulVolumes(stack, "Data", { ...props, ...from, statefulSet, mountPath: "/data" });
+    }
+    const claim = storageClass
+      ? new DynamicVolumeClaim(stack, "Data", { ...props, namespace, storageClass })
+      : new StaticVolumeClaim(stack, "Data", { ...props, namespace, source: source(0), asManifest: draw.asManifest });
+    const pod = consumer === "pinned" ? { nodeSelector: claim.pinTo(text("node-0")) } : {};
+    if (consumer !== "none") addDeployment(stack, "app", claim, { block: props.volumeMode === VolumeMode.BLOCK, pod });
+  }
+
+  test("on seeded random props", () => {
+    const app = Testing.app();
+    let runs = 0;
+    const accepted = (draw) => {
+      const stack = newStack(`stack-${runs++}`, app);
+      try {
+        build(stack, draw);
+      } catch (error) {
+        // Anything but a proper refusal is a bug.
+        expect(error.message).toMatch(/^[\w./-]+: `.+` is .+, but .+\. .+\.$/);
+        fc.pre(false);
+      }
+      return stack;
+    };
+    fc.assert(
+      fc.property(draws, (draw) => {
+        const facts =
+          draw.storage === "zonal" ? { volumeZones: draw.volumeZones, ignoreVolumeAz: draw.ignoreVolumeAz } : {};
+        const { findings } = analyze(planOf(accepted(draw)), facts);
+        expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
+      }),
+      { seed: Number(process.env.SEED ?? 4), numRuns: Number(process.env.RUNS ?? 250) },
+    );
+  });
+});

@@ -1,0 +1,55 @@
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { afterAll, beforeAll, expect, test } from "vitest";
+
+const root = mkdtempSync(join(tmpdir(), "pvc-preflight-cdktn-"));
+const tsx = createRequire(import.meta.url).resolve("tsx/cli");
+const run = (cwd: string, program: string, ...args: string[]) =>
+  execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
+const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
+
+function resourcesOf(app: string, name: string) {
+  const cwd = mkdtempSync(join(root, name));
+  run(cwd, process.execPath, tsx, app);
+  const stacks = join(cwd, "cdktf.out", "stacks");
+  return readdirSync(stacks).map((stack) => [stack, readJson(stacks, stack, "cdk.tf.json").resource]);
+}
+
+beforeAll(() => {
+  const [, documented] = /^```json\n(.*?)^```/ms.exec(readFileSync("docs/constructs.md", "utf8")) ?? [];
+  writeFileSync(join(root, "package.json"), documented);
+  run(".", "npm", "pack", "--ignore-scripts", "--pack-destination", root);
+  const tarball = readdirSync(root).find((file) => file.endsWith(".tgz"));
+  run(root, "npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", `./${tarball}`);
+  cpSync("examples/cdktf", join(root, "app"), { recursive: true });
+}, 600_000);
+afterAll(() => rmSync(root, { recursive: true }));
+
+test("the manual's package.json installs cdktn, and no copy of CDKTF", () => {
+  const installed = Object.entries(readJson(root, "package-lock.json").packages);
+  expect(installed.filter(([path]) => path.endsWith("/cdktf")).map(([, { name }]) => name)).toEqual(["cdktn"]);
+});
+
+test("the examples give the same resources, at the same addresses, on cdktn", () => {
+  const onCdktn = resourcesOf(join(root, "app", "main.ts"), "cdktn-");
+  expect(onCdktn.length).toBeGreaterThanOrEqual(5);
+  expect(onCdktn).toEqual(resourcesOf(resolve("examples/cdktf/main.ts"), "cdktf-"));
+});
+
+test("StoragePreflight fails a synth on cdktn", () => {
+  const app = `
+    import { PersistentVolumeClaimV1 } from "@cdktf/provider-kubernetes/lib/persistent-volume-claim-v1";
+    import { App } from "cdktf";
+    import { ExampleStack } from "./example-stack";
+    const app = new App();
+    new PersistentVolumeClaimV1(new ExampleStack(app, "shop"), "Data", {
+      metadata: { name: "data" },
+      spec: { accessModes: ["ReadWriteOnce"], resources: { requests: { storage: "1GB" } } },
+    });
+    app.synth();`;
+  writeFileSync(join(root, "app", "wrong.ts"), app);
+  expect(() => run(root, process.execPath, tsx, "app/wrong.ts")).toThrow(/error\[.*shop\/Data/s);
+});
