@@ -7,7 +7,7 @@ import { affectedName, figure, listed } from "./wording";
 
 /** One labelled line under a finding's headline. Its texts are raw. */
 export interface Detail {
-  readonly label: "note" | "symptom" | "affects" | "also" | "help" | "or";
+  readonly label: "note" | "symptom" | "affects" | "also" | "help";
   readonly text: string;
   readonly code?: string;
   readonly language?: string;
@@ -22,13 +22,16 @@ const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60
 export function detailsOf({ first, repeats }: FindingGroup, limit: number): Detail[] {
   const details: Detail[] = first.notes.map((text) => ({ label: "note", text }));
   if (first.symptom) details.push({ label: "symptom", text: first.symptom });
-  if (first.affects.length) details.push({ label: "affects", text: listed(first.affects, limit, affectedName) });
+  const headline = first.message.toLowerCase();
+  if (first.affects.some((object) => !headline.includes(affectedName(object).toLowerCase()))) {
+    details.push({ label: "affects", text: listed(first.affects, limit, affectedName) });
+  }
   if (repeats.length) {
     const { shown, omitted } = excerpt(repeats, Math.ceil(limit / 2));
     for (const { address, message } of shown) details.push({ label: "also", text: `\`${address}\`: ${message}` });
     if (omitted) details.push({ label: "also", text: `${figure(omitted)} more instances of this block` });
   }
-  return details.concat(first.fixes.map((fix, index) => ({ ...fix, label: index ? "or" : "help" })));
+  return details.concat(first.fixes.map((fix) => ({ ...fix, label: "help" })));
 }
 
 /** A finding as plain lines, for formats that wrap a text in their own envelope. */

@@ -21,6 +21,12 @@ const SUPPRESSED_BY: Readonly<Record<SuppressedFinding["by"], string>> = {
   baseline: "the baseline",
 };
 
+const KIND_NOUNS = new Map([
+  ["PersistentVolumeClaim", "claim"],
+  ["PersistentVolume", "volume"],
+  ["Pod", "pod"],
+]);
+
 export const PLAN_CAVEATS: Readonly<Record<Report["plan"], string | undefined>> = {
   complete: undefined,
   partial: "it was made with `-target` or `-exclude`, or defers changes; what it leaves out was not checked",
@@ -51,7 +57,7 @@ export function planName({ file }: PlanOutcome): string {
 }
 
 export function affectedName(object: AffectedObject): string {
-  return `${object.kind === "PersistentVolumeClaim" ? "claim" : object.kind} \`${keyOf(object)}\``;
+  return `${KIND_NOUNS.get(object.kind) ?? object.kind} \`${keyOf(object)}\``;
 }
 
 export function className(claim: ClaimReport): string {
@@ -59,7 +65,9 @@ export function className(claim: ClaimReport): string {
 }
 
 export function volumeName(claim: ClaimReport): string {
-  return claim.volume ?? (claim.provisioned ? "(new)" : claim.verdict === "stuck" ? "-" : "?");
+  return (
+    claim.volume ?? (claim.provisioned ? "(new)" : claim.verdict === "stuck" || claim.verdict === "waits" ? "-" : "?")
+  );
 }
 
 export function lossSentence(loss: DataLossReport): string {
@@ -111,8 +119,8 @@ export function gravity({ findings, plan, apply }: Report): "error" | "warning" 
 function lossClause({ dataLoss }: Report): string[] {
   const losses = dataLoss.filter((loss) => !loss.accepted);
   const certain = losses.filter((loss) => loss.certain).length;
-  if (certain) return [`${counted(certain, "claim")} will lose data`];
-  return losses.length ? [`${counted(losses.length, "claim")} may lose data`] : [];
+  if (certain) return [`${counted(certain, "volume")} will lose data`];
+  return losses.length ? [`${counted(losses.length, "volume")} may lose data`] : [];
 }
 
 function stuckClause({ apply, workloads, claims }: Report): string[] {

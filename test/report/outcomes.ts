@@ -56,7 +56,7 @@ export const FULL_FINDING = finding({
   symptom: 'Cannot bind to requested volume "pg": requested PV is too small',
   fixes: [
     { text: "request what the volume holds", code: 'requests = {\n  storage = "10Gi"\n}', language: "hcl" },
-    { text: "enlarge the volume" },
+    { text: "or enlarge the volume" },
   ],
   affects: [{ kind: "Deployment", namespace: "db", name: "api" }],
   chain: [

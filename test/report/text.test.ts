@@ -20,7 +20,7 @@ error[volume-too-small]: claim \`db/data\` cannot bind to volume \`pg\`
          requests = {
            storage = "10Gi"
          }
-   = or: enlarge the volume
+   = help: or enlarge the volume
 
 Data loss:
   - \`shop/uploads\` loses its data through \`aws_ebs_volume.a\`
@@ -35,7 +35,7 @@ Not checked:
 Unused suppressions:
   - the baseline's \`a.gone\` matches nothing
 
-1 error, 1 suppressed; the apply will hang until it times out, and 1 claim will lose data
+1 error, 1 suppressed; the apply will hang until it times out, and 1 volume will lose data
 `);
   });
 
@@ -59,6 +59,11 @@ Unused suppressions:
   ])("keeps the carets under their text with %s", async (_, line, column, frame) => {
     const location = { file: "a.tf", line: 1, column, endColumn: column + 5, text: line };
     expect(await text({ findings: [finding({ location })] })).toContain(frame);
+  });
+
+  it("does not list again what the headline names", async () => {
+    const affects = [{ kind: "PersistentVolumeClaim", namespace: "db", name: "data" }];
+    expect(await text({ findings: [finding({ affects })] })).not.toContain("affects");
   });
 
   it("does not let a successful apply hide a stuck workload", async () => {

@@ -1,0 +1,53 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { analyze } from "../../../src/analyze";
+
+const report = (name) =>
+  analyze(JSON.parse(readFileSync(join(__dirname, `../../fixtures/cloud/${name}.plan.json`), "utf8")));
+const found = ({ findings }) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
+
+describe("a plan that creates its cluster", () => {
+  it.each([
+    ["eks/with-driver", "gp3"],
+    ["eks/default-class", "ebs-csi-default-sc"],
+    ["eks/auto-mode", "gp3"],
+    ["gke/regional", "standard-rwo"],
+  ])("%s is quiet, and provisions from %s", (name, className) => {
+    expect(report(name)).toMatchObject({
+      apply: "succeeds",
+      findings: [],
+      claims: [{ verdict: "binds", class: className, provisioned: true }],
+      workloads: [{ verdict: "runs" }],
+    });
+  });
+
+  // The volumes have no node affinity, so where some nodes are in the disk's zone, chance decides.
+  it.each([
+    ["eks/without-driver", "error driver-not-installed", "stuck"],
+    ["eks/no-default-class", "error no-default-class", "stuck"],
+    ["eks/disk-without-nodes", "error volume-out-of-reach", "stuck"],
+    ["eks/scale-from-zero", "warning volume-out-of-reach", "at-risk"],
+    ["gke/disk-without-nodes", "error volume-out-of-reach", "stuck"],
+    ["gke/disk-with-nodes", "warning volume-out-of-reach", "at-risk"],
+    ["aks/disk-with-tainted-nodes", "error volume-out-of-reach", "stuck"],
+    ["aks/disk-with-nodes", "warning volume-out-of-reach", "at-risk"],
+  ])("%s gives %s", (name, finding, verdict) => {
+    const result = report(name);
+    expect(found(result)).toEqual([finding]);
+    expect(result.workloads).toMatchObject([{ verdict }]);
+  });
+});
+
+describe("a plan that replaces what holds the data", () => {
+  it.each([
+    ["eks/replaced-disk", "aws_ebs_volume.data[0]"],
+    ["eks/replaced-cluster", "aws_eks_cluster.main"],
+    ["gke/replaced-disk", "google_compute_disk.data[0]"],
+    ["cinder/replaced-disk", "openstack_blockstorage_volume_v3.data"],
+  ])("%s loses it through %s", (name, address) => {
+    const { findings, dataLoss } = report(name);
+    expect(findings).toContainEqual(expect.objectContaining({ rule: "data-loss", severity: "error", address }));
+    expect(dataLoss).toMatchObject([{ namespace: "default", name: "data", address, certain: true }]);
+  });
+});
