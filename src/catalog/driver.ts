@@ -16,6 +16,8 @@ export interface Driver {
   readonly attaches: boolean;
   /** Its volumes are plain disks: a second node cannot write to one, whatever the access modes say. */
   readonly disk?: boolean;
+  /** Several nodes can read one of those disks at once. */
+  readonly sharesReadOnly?: boolean;
   /** The access modes that it provisions as a file system, and as a block device. */
   readonly filesystemModes?: readonly AccessMode[];
   readonly blockModes?: readonly AccessMode[];

@@ -65,6 +65,13 @@ export const DOUBTS = {
     "names that are unknown until apply refer to other objects",
     "a name is unknown until apply",
   ),
+  nodes: {
+    gap: "the cluster's nodes are not known, and the drivers that the plan names are taken to be installed; pass --cluster",
+  },
+  expansion: assuming(
+    "the class does not allow expansion",
+    "whether a growing claim's class allows expansion is not known; pass --cluster",
+  ),
   hostLabel: assuming(
     "a node's hostname label is its name; pass --cluster to settle it",
     "the nodes are not known; pass --cluster",

@@ -4,6 +4,7 @@ import { hasStorage, type Workload } from "../model/workload";
 import { type Change, dependsOn, type Gap, type World } from "../model/world";
 import { Cluster } from "./cluster/cluster";
 import { Nodes } from "./cluster/nodes";
+import { DOUBTS } from "./doubts";
 import { exploreScenario } from "./explore";
 import { type Failure, isSure, type Outcomes } from "./outcomes";
 import { type Problem, problemOf, type Victim, victimOf } from "./problem";
@@ -82,10 +83,7 @@ export function predict(world: World, settings: Settings): Prediction {
   };
   for (const outcome of outcomes) collect(outcome, prediction);
   if (!cluster.isClosed("Node") && prediction.workloads.some(({ workload }) => hasStorage(workload)))
-    prediction.gaps.push({
-      message:
-        "the cluster's nodes and installed drivers are not known, and are taken to suit the plan; pass --cluster",
-    });
+    prediction.gaps.push({ message: DOUBTS.nodes.gap });
   return prediction;
 }
 
@@ -107,7 +105,9 @@ function failuresOutside(
   problems: Problems,
 ): Failure[] {
   const followed = new Set(
-    refusals.size > 0 ? scenarios.flatMap(({ steps }) => steps.map(({ change }) => change)) : NONE,
+    refusals.size > 0
+      ? scenarios.flatMap(({ steps }) => steps.map(({ change }) => change.after?.kind !== "Namespace" && change))
+      : NONE,
   );
   return [...refusals].flatMap(([change, { certain, fault }]) => {
     if (followed.has(change) || !fault.cause) return [];

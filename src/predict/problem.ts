@@ -5,7 +5,7 @@ import type { NodeTerms } from "../model/labels";
 import type { Claim, KubeObject, LimitRange, Quota, StorageClass, Volume } from "../model/objects";
 import type { Quantity } from "../model/quantity";
 import type { Path, Resource } from "../model/resource";
-import type { PodVolume, Workload } from "../model/workload";
+import { type PodVolume, templateClaimName, type Workload } from "../model/workload";
 import type { Change } from "../model/world";
 import type { ClassInfo } from "./cluster/classes";
 import type { Mismatch } from "./cluster/volume-pool";
@@ -349,4 +349,13 @@ export function victimOf(object: KubeObject | ClaimSite): Victim {
 
 export function siteOf(claim: Claim): ClaimSite {
   return { namespace: claim.namespace, name: claim.name, claim };
+}
+
+export function templateSites(maker: Workload, ordinal: number): ClaimSite[] {
+  return maker.claimTemplates.map((claim) => ({
+    namespace: maker.namespace,
+    name: templateClaimName(claim, maker, ordinal),
+    claim,
+    maker,
+  }));
 }

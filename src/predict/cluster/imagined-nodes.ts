@@ -39,7 +39,7 @@ export function imagineNodes(
     Array.from({ length: spread.has(dimension) ? demands.pods + 1 : least }, (_, index) => `(${noun} ${index + 1})`);
 
   const namedZones = valuesIn(mentioned.get(ZONE));
-  const allZones = pool?.zones ?? [...namedZones, ...others("another zone", ZONE, namedZones.length > 0 ? 1 : 2)];
+  const allZones = pool?.zones ?? [...namedZones, ...others("another zone", ZONE, 2)];
   let shapes = allZones.map(
     (zone) => new Map([...(pool?.labels ?? NONE), ...zones.map((key) => [key, zone] as const)]),
   );
@@ -63,8 +63,8 @@ export function imagineNodes(
   const names = withNamed ? valuesIn(mentioned.get(HOSTNAME)) : NONE;
   const anonymous = spread.has(HOSTNAME) ? demands.pods + 1 : Math.min(demands.pods + 1, 3);
   if (shapes.length * (names.length + anonymous) > MOST_HOSTS) return undefined;
-  // A named node is in one zone, which is not known. It is tried in each zone that the plan speaks of.
-  const homeZones = pool?.zones ?? (namedZones.length > 0 ? namedZones : allZones.slice(0, 1));
+  // A named node is in one zone, which is not known. It is tried in all but one, which stands for "somewhere else".
+  const homeZones = pool?.zones ?? allZones.slice(0, -1);
   return shapes.flatMap((shape, shapeIndex) => {
     const host = (name: string, kind: unknown): Host => {
       const labels = new Map([...shape, [HOSTNAME, name], [NODE_NAME, name]]);

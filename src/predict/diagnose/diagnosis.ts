@@ -56,6 +56,10 @@ export class Diagnosis {
 
   constructor(private readonly run: Run) {}
 
+  writeStepOf(slot: Slot): Step | undefined {
+    return this.writeSteps().get(slot);
+  }
+
   /** Why a step is not done. */
   ofStep(step: Step): Fault | undefined {
     const status = this.run.statuses.get(step);
@@ -91,7 +95,9 @@ export class Diagnosis {
     const step =
       this.run.scenario.steps.length > 0 &&
       slot &&
-      (state.terminating ? this.run.scenario.steps.find((other) => other.slot === slot) : this.writeSteps().get(slot));
+      (state.terminating
+        ? this.run.scenario.steps.find((other) => other.slot === slot && other.verb === "delete")
+        : this.writeSteps().get(slot));
     if (step && this.run.statuses.get(step) === "waiting" && !this.tracing.includes(step)) return this.ofStep(step);
     if (state.terminating) return CONSEQUENCE;
     return this.remembered(state, () => this.ofUnbound(state) ?? this.ofConsumers(state));

@@ -28,11 +28,11 @@ export function findRefusals(cluster: Cluster): Map<Change, Hindrance> {
         ? refusedUpdate(cluster, change)
         : (collision(cluster, change, after) ?? namespaceRefusal(cluster, after, helmNamespaces));
     const cause = refusal?.cause ?? failureAfterwards(change, after);
-    if (!cause) continue;
+    if (!cause && !refusal) continue;
     const key =
-      cause.kind === "namespace-missing" ? `namespace ${after.namespace}` : `${cause.kind} ${identityOf(after)}`;
+      cause?.kind === "namespace-missing" ? `namespace ${after.namespace}` : `${cause?.kind} ${identityOf(after)}`;
     refusals.set(change, {
-      when: refusal ? "refused" : "afterwards",
+      when: refusal?.cause ? "refused" : "afterwards",
       certain: refusal?.certain ?? true,
       fault: { cause, key, doubts: refusal?.doubts ?? NONE },
     });

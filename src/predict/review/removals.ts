@@ -1,12 +1,12 @@
 import { groupBy, NONE } from "../../model/collections";
-import { apiKindOf, type Claim, type Volume } from "../../model/objects";
+import { apiKindOf, type Claim, keyOf, type Volume } from "../../model/objects";
 import { compareQuantities } from "../../model/quantity";
 import { removes, type Resource } from "../../model/resource";
 import { ordinalsOf, templateClaimName, type Workload } from "../../model/workload";
 import type { Cluster } from "../cluster/cluster";
 import { isCreated, type Slot } from "../cluster/inventory";
 import { mountKey } from "../cluster/live-pods";
-import type { ClaimSite, Removal } from "../problem";
+import { type ClaimSite, type Removal, templateSites } from "../problem";
 
 /** A claim that exists before the apply, and what takes it away. */
 export interface RemovedClaim {
@@ -29,14 +29,24 @@ export function existingClaims(cluster: Cluster): Map<string, ClaimSite> {
     const isStale = isClosed && !live && (remover?.resource.deposed || remover?.resource.carrier === "helm");
     if (claim && !isStale) sites.set(key, { namespace: claim.namespace, name: claim.name, claim });
   }
-  for (const { current: maker } of isClosed ? NONE : workloads.values())
-    for (const claim of maker?.claimTemplates ?? NONE)
-      for (const ordinal of maker ? ordinalsOf(maker, MOST_CLAIMS) : NONE) {
-        const name = maker ? templateClaimName(claim, maker, ordinal) : "";
-        const key = `${claim.namespace}/${name}`;
-        if (!sites.has(key)) sites.set(key, { namespace: claim.namespace, name, claim, maker });
-      }
+  for (const { current } of isClosed ? NONE : workloads.values())
+    for (const site of current ? madeBy(current) : NONE) if (!sites.has(keyOf(site))) sites.set(keyOf(site), site);
   return sites;
+}
+
+/** The claims whose names follow from a workload's. */
+function madeBy(maker: Workload): ClaimSite[] {
+  const ephemeral = maker.apiKind === "Pod" ? maker.pod.volumes : NONE;
+  return [
+    ...ordinalsOf(maker, maker.claimTemplates.length > 0 ? MOST_CLAIMS : 0).flatMap((ordinal) =>
+      templateSites(maker, ordinal),
+    ),
+    ...ephemeral.flatMap((volume) =>
+      volume.type === "ephemeral"
+        ? { namespace: maker.namespace, name: `${maker.name}-${volume.name}`, claim: volume.template, maker }
+        : [],
+    ),
+  ];
 }
 
 /** Each claim once, under the most direct thing that removes it. */
@@ -125,11 +135,10 @@ function retentionRemovals(
 }
 
 function ephemeralKeys({ livePods }: Cluster, workload: Workload): string[] {
-  return livePods
-    .ownedBy(workload)
-    .flatMap(({ spec, namespace, name }) =>
-      spec.volumes.filter(({ type }) => type === "ephemeral").map((volume) => mountKey(volume, namespace, name)),
-    );
+  const own = workload.apiKind === "Pod" ? [{ ...workload, spec: workload.pod }] : NONE;
+  return [...own, ...livePods.ownedBy(workload)].flatMap(({ spec, namespace, name }) =>
+    spec.volumes.filter(({ type }) => type === "ephemeral").map((volume) => mountKey(volume, namespace, name)),
+  );
 }
 
 /** The volume that holds a claim's data, if the input shows it. */

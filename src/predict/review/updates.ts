@@ -5,11 +5,12 @@ import type { Path } from "../../model/resource";
 import { ordinalsOf, templateClaimName } from "../../model/workload";
 import type { Change } from "../../model/world";
 import type { Cluster } from "../cluster/cluster";
-import type { Doubt } from "../doubts";
+import { type Doubt, DOUBTS } from "../doubts";
 import type { Cause } from "../problem";
 
 export interface Refusal {
-  readonly cause: Cause;
+  /** Absent when it is not known whether the API server refuses. */
+  readonly cause?: Cause;
   readonly certain?: boolean;
   readonly doubts?: readonly Doubt[];
 }
@@ -99,9 +100,10 @@ function refusedResize(cluster: Cluster, before: Claim, claim: Claim): Refusal |
   if (live ? live.phase === "Pending" : isStateKnown && !before.volumeName)
     return { cause: { ...cause, why: "unbound" } };
   const className = (live ?? before).className ?? (isStateKnown || live ? "" : undefined);
-  if (className === undefined) return undefined;
+  if (className === undefined) return { doubts: [DOUBTS.expansion] };
   const { storageClass, standing, doubts } = cluster.classes.named(className);
-  if (!storageClass) return standing === "missing" ? { cause: { ...cause, why: "no-class" }, doubts } : undefined;
+  if (!storageClass)
+    return standing === "missing" ? { cause: { ...cause, why: "no-class" }, doubts } : { doubts: [DOUBTS.expansion] };
   if (!storageClass.expandable)
     return { cause: { ...cause, why: "not-expandable", storageClass }, doubts: standing === "assumed" ? doubts : NONE };
   const slot = cluster.inventory.classes.get(className);

@@ -29,6 +29,8 @@ export interface Scenario extends Members {
   /** The order of steps, claims or pods can change the outcome. */
   readonly contended: boolean;
   readonly hasPodRules: boolean;
+  /** Something in it needs nodes of a certain kind or number. */
+  readonly asksOfNodes: boolean;
   /** Where one pod goes can decide whether another finds a node. */
   readonly placementMatters: boolean;
   /** A lone workload without storage: only its own constraints on nodes are checked. */
@@ -66,7 +68,7 @@ export function scenariosOf(cluster: Cluster, nodes: Nodes): Scenario[] {
   return Array.from(groups.values(), (members): Scenario => {
     // Volumes come first, so that the first order tried is the one in which claims find them.
     const slots: Slot[] = [...members.volumes, ...members.claims, ...members.workloads];
-    const steps = stepsOf(slots, cluster.world.order);
+    const steps = stepsOf(slots, cluster);
     const versions = members.workloads.flatMap(versionsOf);
     const isBystander =
       slots.length === 1 && members.pods.length === 0 && versions.length > 0 && !versions.some(hasStorage);
@@ -104,6 +106,7 @@ export function scenariosOf(cluster: Cluster, nodes: Nodes): Scenario[] {
         steps.length <= MOST_INTERLEAVED &&
         (hasQuota || isCrowded || isContended(cluster, members, links.seekers, steps)),
       hasPodRules: ruled.length > 0,
+      asksOfNodes: ruled.length + requirements.length > 0,
       placementMatters: isCrowded || (ruled.length > 0 && !isSymmetric),
       isBystander,
     };

@@ -1,7 +1,8 @@
-import { addTo, groupBy, NONE } from "../../model/collections";
+import { addTo, distinct, groupBy, NONE } from "../../model/collections";
 import { creates } from "../../model/resource";
 import type { Change, Order } from "../../model/world";
-import type { Slot } from "../cluster/inventory";
+import type { Cluster } from "../cluster/cluster";
+import { namespaceOf, type Slot } from "../cluster/inventory";
 
 /** One call that Terraform makes, with the wait that follows it. */
 export interface Step {
@@ -12,10 +13,14 @@ export interface Step {
   after: readonly (readonly Step[])[];
 }
 
-/** The steps for these objects, ordered as Terraform's graph orders them. */
-export function stepsOf(slots: readonly Slot[], order: Order): Step[] {
+/** The steps for these objects and for deleting their namespaces, ordered as Terraform's graph orders them. */
+export function stepsOf(slots: readonly Slot[], { inventory, world: { order }, removesNamespaces }: Cluster): Step[] {
   const writes: Step[] = [];
   const deletes: Step[] = [];
+  for (const name of removesNamespaces() ? distinct(slots.map(namespaceOf)) : NONE) {
+    const slot = inventory.namespaces.get(name);
+    if (slot?.remover) deletes.push({ verb: "delete", change: slot.remover, slot, after: NONE });
+  }
   for (const slot of slots) {
     const { writer, remover } = slot;
     if (remover) deletes.push({ verb: "delete", change: remover, slot, after: NONE });
@@ -62,6 +67,7 @@ function orderDeletes(deletes: readonly Step[], writes: readonly Step[], order: 
   const [firstByBlock, firstDependents] = [groupBy(first, blockOf), dependentsOf(first)];
   const [deletedDependents, writtenDependents] = [dependentsOf(deletes), dependentsOf(writes)];
   const [firstByChange, firstBySlot] = [groupBy(first, ({ change }) => change), groupBy(first, ({ slot }) => slot)];
+  const namespaces = first.filter(({ change }) => change.before?.kind === "Namespace");
   const writesByResource = groupBy(writes, ({ change }) => change.resource.address);
 
   for (const step of deletes)
@@ -78,6 +84,7 @@ function orderDeletes(deletes: readonly Step[], writes: readonly Step[], order: 
       firstByChange.get(step.change) ?? NONE,
       // Creating an object whose namesake another resource deletes works only in this order. The other is a refusal.
       firstBySlot.get(step.slot) ?? NONE,
+      step.verb === "create" ? namespaces.filter(({ slot }) => slot.key === namespaceOf(step.slot)) : NONE,
       firstDependents.get(blockOf(step)) ?? NONE,
       ...Array.from(order.recordedDependencies(step.change.resource), (block) => firstByBlock.get(block) ?? NONE),
     ];

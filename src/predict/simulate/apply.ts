@@ -1,14 +1,14 @@
 import { NONE } from "../../model/collections";
-import { isCreated } from "../cluster/inventory";
+
 import type { Step } from "../scenario/steps";
 import { syncClaim } from "./binder";
 import { choose, shuffled } from "./chance";
 import { reconcile } from "./controllers";
 import { start } from "./kubelet";
-import { deleteClaim, deletePod } from "./pods";
+
 import type { Run } from "./run";
 import { schedule } from "./scheduler";
-import { isFinished, removeWorkload, startStep } from "./terraform";
+import { isFinished, startStep } from "./terraform";
 
 /** Lets the control plane work until nothing changes. */
 export function settle(run: Run): void {
@@ -54,7 +54,6 @@ export function apply(run: Run): void {
       (step) => statuses.get(step) === "waiting" && !(isFinished(run, step) && statuses.set(step, "done")),
     );
   }
-  if (run.cluster.removesNamespaces()) purgeNamespaces(run);
 }
 
 /** One step at a time, or all workloads at once so that their pods mingle. */
@@ -65,15 +64,4 @@ function nextBatch({ chance }: Run, ready: readonly Step[]): Step[] {
       ? ready.filter((step) => step !== first && step.change.after?.kind === "Workload")
       : NONE;
   return first ? [first, ...(rivals.length > 0 && choose(chance, [false, true]) ? rivals : NONE)] : [];
-}
-
-/** A deleted namespace takes along whatever the apply has not made anew in it. */
-function purgeNamespaces(run: Run): void {
-  const isDoomed = (namespace: string): boolean =>
-    run.cluster.inventory.namespaces.get(namespace)?.remover !== undefined;
-  for (const { slot, workload } of run.workloads.values())
-    if (isDoomed(workload.namespace) && !isCreated(slot)) removeWorkload(run, slot);
-  for (const pod of run.pods) if (isDoomed(pod.namespace) && !pod.owner) deletePod(run, pod);
-  for (const state of run.claims.values()) if (isDoomed(state.namespace) && !state.isNew) deleteClaim(run, state.key);
-  settle(run);
 }

@@ -1,7 +1,7 @@
 import { ordinalsOf, type Workload } from "../../model/workload";
 import { everyHost } from "./hosts";
 import { ownRejection } from "./node-filters";
-import { createPod, deleteClaim, deletePod } from "./pods";
+import { createClaimsInAnyOrder, createPod, deleteClaim, deletePod } from "./pods";
 import type { PodState, Run, WorkloadState } from "./run";
 
 /** One pass of a workload's controller. Returns whether anything changed. */
@@ -117,6 +117,10 @@ function reconcileStatefulSet(run: Run, state: WorkloadState): boolean {
   const ordinals = ordinalsOf(workload, run.scenario.mostReplicas);
   const byOrdinal: (PodState | undefined)[] = [];
   for (const pod of state.pods) byOrdinal[pod.ordinal - firstOrdinal] = pod;
+  if (run.scenario.quotas.has(workload.namespace)) {
+    const unready = ordinals.filter((ordinal) => byOrdinal[ordinal - firstOrdinal]?.phase !== "running");
+    createClaimsInAnyOrder(run, state, ordered ? unready.slice(0, 1) : unready);
+  }
   let changed = false;
   for (const ordinal of ordinals) {
     const pod = byOrdinal[ordinal - firstOrdinal];

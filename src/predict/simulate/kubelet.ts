@@ -112,11 +112,16 @@ export function exclusivityOf({ cluster }: Run, { claim, volume, info }: ClaimSt
     return undefined;
   const driver = source ? cluster.driverOf(source) : info?.driver;
   const { accessModes, volumeMode } = volume?.volume ?? claim;
-  if (accessModes.includes("ReadWriteMany")) {
-    if (source?.type === "gcePersistentDisk") return MULTI_ATTACH;
-    return driver?.disk && volumeMode !== "Block" ? { conflict: "disk-in-use", doubts: [DOUBTS.plainDisk] } : undefined;
+  const isWrittenByMany = accessModes.includes("ReadWriteMany");
+  if (isWrittenByMany && source?.type === "gcePersistentDisk") return MULTI_ATTACH;
+  if (isWrittenByMany || accessModes.includes("ReadOnlyMany")) {
+    // Kubernetes lets such a volume attach anywhere, so it is up to the disk.
+    const isShareable =
+      !driver?.disk ||
+      (volumeMode === "Block" ? driver.blockModes !== undefined : !isWrittenByMany && driver.sharesReadOnly);
+    return isShareable ? undefined : { conflict: "disk-in-use", doubts: [DOUBTS.plainDisk] };
   }
-  if (!accessModes.includes("ReadWriteOnce") || accessModes.includes("ReadOnlyMany")) return undefined;
+  if (accessModes.length === 0) return undefined;
   const name = source ? source.driver : info?.storageClass?.provisioner;
   const attaches =
     source && ATTACHED_IN_TREE.includes(source.type)

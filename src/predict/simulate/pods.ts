@@ -1,9 +1,11 @@
 import { addTo, NONE } from "../../model/collections";
-import { type Pod, type PodSpec, templateClaimName } from "../../model/workload";
+import { keyOf } from "../../model/objects";
+import type { Pod, PodSpec } from "../../model/workload";
 import { mountKey } from "../cluster/live-pods";
 import type { Host } from "../cluster/nodes";
-import type { ClaimSite } from "../problem";
+import { type ClaimSite, templateSites } from "../problem";
 import { admitClaim } from "./admission";
+import { shuffled } from "./chance";
 import { restoreClaim } from "./present-claims";
 import type { Fault, Mount, PodState, Run, WorkloadState } from "./run";
 
@@ -23,10 +25,10 @@ export function createPod(run: Run, owner: WorkloadState, { ordinal = 0, meantFo
         ? `${workload.name}-${ordinal}`
         : `${workload.name}-(pod ${owner.made + 1})`;
   const mounts: Mount[] = [];
-  for (const claim of claimTemplates) {
-    const claimName = templateClaimName(claim, workload, ordinal);
-    const key = `${namespace}/${claimName}`;
-    owner.fault = ensureClaim(run, { namespace, name: claimName, claim, maker: workload }, key);
+  for (const site of templateSites(workload, ordinal)) {
+    const { claim, name: claimName } = site;
+    const key = keyOf(site);
+    owner.fault = ensureClaim(run, site, key);
     if (owner.fault || run.claims.get(key)?.terminating) return false;
     mounts.push({ key, volume: { type: "claim", name: claim.name, path: claim.path, claimName } });
   }
@@ -51,9 +53,18 @@ export function createPod(run: Run, owner: WorkloadState, { ordinal = 0, meantFo
     live: undefined,
     host: undefined,
     phase: "pending",
+    doubt: undefined,
     neededNewNode: undefined,
   });
   return true;
+}
+
+/** The controller tries every claim of the pods that it makes, in no fixed order, which tells when a quota runs out. */
+export function createClaimsInAnyOrder(run: Run, { workload }: WorkloadState, ordinals: readonly number[]): void {
+  const untried = ordinals
+    .flatMap((ordinal) => templateSites(workload, ordinal))
+    .filter((site) => !run.claims.has(keyOf(site)) && !run.refusedClaims?.has(keyOf(site)));
+  for (const site of shuffled(run.chance, untried)) ensureClaim(run, site, keyOf(site));
 }
 
 /** An existing claim of the name is used as it is. */
@@ -87,6 +98,7 @@ export function adoptPod(
     live,
     host: undefined,
     phase: phase === "Pending" ? "pending" : phase === "Succeeded" || phase === "Failed" ? "done" : "running",
+    doubt: undefined,
     neededNewNode: undefined,
   };
   if (owner) owner.made++;
@@ -94,7 +106,7 @@ export function adoptPod(
   if (host) place(run, pod, host);
 }
 
-export function mountsOf(spec: PodSpec, namespace: string, podName: string): Mount[] {
+function mountsOf(spec: PodSpec, namespace: string, podName: string): Mount[] {
   return spec.volumes.map((volume) => ({ key: mountKey(volume, namespace, podName), volume }));
 }
 

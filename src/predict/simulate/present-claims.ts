@@ -1,4 +1,5 @@
 import { keyOf, SELECTED_NODE_ANNOTATION } from "../../model/objects";
+import { DOUBTS } from "../doubts";
 import type { ClaimSite } from "../problem";
 import { type ClaimState, newClaim, newVolume, type Run } from "./run";
 
@@ -37,6 +38,8 @@ export function restoreClaim(run: Run, site: ClaimSite, key: string, isBound = f
     run.openClaims.add(state);
     return state;
   }
+  const isNamedByHand = claim.phase === undefined && claim.volumeName?.startsWith("pvc-") === false;
+  if (!found && isNamedByHand) state.doubts = [DOUBTS.foreignVolume];
   state.volume = found ?? {
     ...newVolume(undefined),
     floating: true,

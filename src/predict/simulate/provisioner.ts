@@ -159,10 +159,11 @@ function anyPlace(
   driver: Driver,
 ): Requirement | undefined {
   const places = placesFor(run, storageClass, driver);
-  const { workloads, placementMatters } = run.scenario;
+  const { workloads, volumes, placementMatters, hasPodRules } = run.scenario;
   if (places.length < 2 || (workloads.length === 0 && !driver.volumeZoneParameter)) return places[0];
   // Replicas that do not meet fare alike, so one draw stands for all claims of a template.
-  return maker && !placementMatters
+  const isAlone = maker && maker.claimTemplates.length + maker.pod.volumes.length === 1 && volumes.length === 0;
+  return isAlone && !placementMatters && !hasPodRules
     ? places[run.recall(claim.path, () => run.chance.pick(places.length))]
     : choose(run.chance, places);
 }

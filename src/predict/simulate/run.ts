@@ -86,6 +86,8 @@ export interface PodState {
   readonly live?: Pod;
   host?: Host;
   phase: "pending" | "running" | "done";
+  /** What its placement takes for granted. */
+  doubt?: Doubt;
   /** No known node took it, so it went to one that an autoscaler would have to add. */
   neededNewNode?: Tally;
 }

@@ -1,6 +1,7 @@
 import { NONE } from "../../model/collections";
 import { isPlaceholder } from "../../model/objects";
 import type { Host } from "../cluster/nodes";
+import { type Doubt, DOUBTS } from "../doubts";
 import { bind, smallest, syncClaim, volumesOn } from "./binder";
 import { choose } from "./chance";
 import { Filters, tallyRejections } from "./filters";
@@ -8,7 +9,7 @@ import { everyHost, hostsNamed } from "./hosts";
 import { exclusivityOf, obstacleOn } from "./kubelet";
 import { place } from "./pods";
 import { settleOn } from "./provisioner";
-import { awaitsConsumer, type ClaimState, type Mount, type PodState, type Run } from "./run";
+import { addDoubts, awaitsConsumer, type ClaimState, type Mount, type PodState, type Run } from "./run";
 
 /** Unlike nodes that one choice is spread over. */
 const MOST_CHOICES = 24;
@@ -37,6 +38,7 @@ export function schedule(run: Run, pod: PodState): boolean {
   const { nodeName } = pod.spec;
   if (nodeName) {
     const host = isPlaceholder(nodeName) ? UNTRIED_HOST : hostsNamed(run, nodeName)[0];
+    pod.doubt = host && doubtOn(run, host);
     return host !== undefined && place(run, pod, host);
   }
   if (unreadyMount(run, pod)) return false;
@@ -52,13 +54,26 @@ export function schedule(run: Run, pod: PodState): boolean {
   if (!host) return false;
 
   run.touched.add(host.name);
+  pod.doubt = pod.neededNewNode ? DOUBTS.newNode : host === UNTRIED_HOST ? DOUBTS.tooLarge : doubtOn(run, host);
   for (const { volume, info } of filters.bound) if (volume?.floating && info) settleOn(run, volume, info, host);
   let changed = false;
-  for (const state of filters.late) changed = bindOn(run, state, pod, host) || changed;
+  for (const state of filters.late) {
+    changed = bindOn(run, state, pod, host) || changed;
+    // A late claim binds only because its pod is scheduled, so it is no surer than that.
+    if (pod.doubt) addDoubts(state, [pod.doubt]);
+    for (const { doubts } of filters.bound) addDoubts(state, doubts);
+  }
   // A new volume that cannot reach the chosen node fails this attempt, and the next one starts from the volume.
   return filters.late.every((state) => state.volume && (host === UNTRIED_HOST || filters.reaches(state, host)))
     ? place(run, pod, host)
     : changed;
+}
+
+/** That some node could take the pod does not show that the cluster has one. */
+function doubtOn({ scenario, phase }: Run, { imagined }: Host): Doubt | undefined {
+  return imagined && phase !== "replay" && scenario.asksOfNodes && scenario.hosts.known.length === 0
+    ? DOUBTS.nodes
+    : undefined;
 }
 
 function chooseHost(

@@ -27,6 +27,7 @@ export function startStep(run: Run, step: Step): StepStatus {
   if (object?.kind === "PersistentVolumeClaim") fault = applyToClaim(run, step, object);
   else if (object?.kind === "PersistentVolume") applyToVolume(run, step, object);
   else if (object?.kind === "Workload") applyToWorkload(run, step, object);
+  else if (object?.kind === "Namespace") purgeNamespace(run, object.name);
   return fault ?? (applies ? hindrance.fault : "waiting");
 }
 
@@ -35,7 +36,11 @@ export function isFinished(run: Run, { verb, change, slot }: Step): boolean {
   const kind = (change.after ?? change.before)?.kind;
   if (verb === "delete") {
     if (change.resource.carrier === "kubectl" && change.action === "delete") return true;
-    return kind === "Workload" || !(kind === "PersistentVolume" ? run.volumes : run.claims).get(slot.key)?.terminating;
+    return (
+      kind === "Workload" ||
+      kind === "Namespace" ||
+      !(kind === "PersistentVolume" ? run.volumes : run.claims).get(slot.key)?.terminating
+    );
   }
   if (!change.waits || kind === "PersistentVolume") return true;
   // A typed claim or pod is awaited only when it is created.
@@ -112,7 +117,14 @@ function applyToWorkload(run: Run, { verb, change, slot }: Step, workload: Workl
   if (change.rollsOut) existing.revision++;
 }
 
-export function removeWorkload(run: Run, slot: Slot): void {
+/** A deleted namespace takes along whatever is in it, planned or not. */
+function purgeNamespace(run: Run, name: string): void {
+  for (const { slot, workload } of run.workloads.values()) if (workload.namespace === name) removeWorkload(run, slot);
+  for (const pod of run.pods) if (pod.namespace === name) deletePod(run, pod);
+  for (const { namespace, key } of run.claims.values()) if (namespace === name) deleteClaim(run, key);
+}
+
+function removeWorkload(run: Run, slot: Slot): void {
   const state = run.workloads.get(slot);
   for (const pod of state?.pods ?? NONE) {
     deletePod(run, pod);
