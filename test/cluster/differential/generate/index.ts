@@ -34,7 +34,7 @@ export function changeSetup(seed: string, before: Setup, cluster: ClusterSpec): 
 /** Keeps a set-up away from other set-ups' volumes, and from what the stand-ins cannot vouch for. */
 function confine({ setup, cluster }: Draft): Setup {
   for (const claim of setup.claims) {
-    if (claim.className === undefined) claim.classByAnnotation = false;
+    if (claim.className !== "") claim.classByAnnotation = false;
     const classless = !claim.className && (claim.classByAnnotation || !hasDefaultClass(cluster));
     if (classless && !claim.volumeName) claim.tier ??= claim.mount;
     const dependsOnDiskType = cluster.drivers.includes(GCE_PD) && claim.modes.includes(MANY);
