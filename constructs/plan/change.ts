@@ -9,11 +9,11 @@ export function creationOf(type: string, body: Body): JsonObject {
   return { actions: ["create"], before: null, after: knownPart(values), after_unknown: unknownMask(values) };
 }
 
-/**
- * The `expressions` of a block, which must serve all of its instances.
- * @param standIn The references by which the analyzer can see that a value is unknown, and not merely unset.
- */
-export function expressionsOf(bodies: readonly Body[], standIn: (unknown: Unknown) => string[]): JsonObject {
+/** The references to show for an attribute, given those that it has and what is unknown in it. */
+export type Link = (references: readonly string[], unknowns: readonly Unknown[]) => readonly string[];
+
+/** The `expressions` of a block, which must serve all of its instances. */
+export function expressionsOf(bodies: readonly Body[], link: Link): JsonObject {
   const expressions = new Map<string, unknown>();
   for (const key of new Set(bodies.flatMap((body) => [...body.keys()]))) {
     const parts = bodies.flatMap((body) => (body.has(key) ? [body.get(key)] : []));
@@ -24,18 +24,23 @@ export function expressionsOf(bodies: readonly Body[], standIn: (unknown: Unknow
     expressions.set(
       key,
       attributes.length > 0
-        ? expressionOf(attributes, standIn)
-        : longest.map((_, index) => expressionsOf(blocksAt(index), standIn)),
+        ? expressionOf(attributes, link)
+        : longest.map((_, index) => expressionsOf(blocksAt(index), link)),
     );
   }
   return Object.fromEntries([...expressions].filter(([, expression]) => expression !== undefined));
 }
 
-function expressionOf(attributes: readonly Attribute[], standIn: (unknown: Unknown) => string[]): unknown {
+function expressionOf(attributes: readonly Attribute[], link: Link): unknown {
   const values = attributes.map(({ value }) => value);
   const unknowns = unknownsIn(values);
   if (unknowns.length === 0 && values.includes("")) return { constant_value: "" };
-  const references = new Set([...attributes.flatMap(({ references }) => references), ...unknowns.flatMap(standIn)]);
+  const references = new Set(
+    link(
+      attributes.flatMap(({ references }) => references),
+      unknowns,
+    ),
+  );
   if (references.size > 0) return { references: [...references] };
   // What is left unknown without a reference is the provider's to fill in, and was never written.
   return unknowns.length > 0 ? undefined : { constant_value: values[0] };

@@ -1,5 +1,5 @@
 import { asArray, asObject, asText, dig, type JsonObject } from "../../src/read/json";
-import { creationOf, expressionsOf } from "./change";
+import { creationOf, expressionsOf, type Link } from "./change";
 import { type Block, Configuration } from "./configuration";
 import { Evaluator, type Instance } from "./evaluator";
 import { deliversObjects } from "./schema";
@@ -35,7 +35,10 @@ export function planOfStack(json: JsonObject, variables: "defaults" | "unknown")
       format_version: "1.2",
       planned_values: { root_module: {} },
       resource_changes: [...changes, ...standIns.changes()],
-      configuration: { provider_config: providersOf(json), root_module: { resources } },
+      configuration: {
+        provider_config: providersOf(json),
+        root_module: { resources: [...resources, ...standIns.blocks()] },
+      },
     },
     constructPaths: new Map(
       [...instances].flatMap(([block, each]) =>
@@ -66,13 +69,21 @@ function configurationOf(
   const repetition = (expression: unknown): unknown =>
     expression === undefined ? undefined : { references: configuration.referencesIn(expression) };
   const dependsOn = asArray(body.depends_on).map((entry) => String(entry).replace(/^\$\{(.*)\}$/, "$1"));
+  // What synth cannot work out need not equal what it refers to, so those references only set the order.
+  const link: Link = (references, unknowns) => {
+    const made = unknowns.flatMap((unknown) => standIns.referencesFor(unknown));
+    if (made.length === 0) return references;
+    dependsOn.push(...references.filter((reference, index) => !references[index - 1]?.startsWith(reference)));
+    return made;
+  };
+  const expressions = expressionsOf(bodies, link);
   return {
     address,
     mode,
     type,
     name,
     provider_config_key: provider,
-    expressions: expressionsOf(bodies, (unknown) => standIns.referencesFor(unknown)),
+    expressions,
     count_expression: repetition(body.count),
     for_each_expression: repetition(body.for_each),
     depends_on: dependsOn.length > 0 ? dependsOn : undefined,

@@ -23,14 +23,18 @@ export class StandIns {
     return [`${STAND_IN_TYPE}.${name}.output`, `${STAND_IN_TYPE}.${name}`];
   }
 
-  changes(): JsonObject[] {
+  /** For the plan's `configuration`, without which a reference leads nowhere. */
+  blocks(): JsonObject[] {
     return [...this.names.values()].map((name) => ({
       address: `${STAND_IN_TYPE}.${name}`,
       mode: "managed",
       type: STAND_IN_TYPE,
       name,
-      provider_name: "terraform.io/builtin/terraform",
-      change: { actions: ["create"], before: null, after: {}, after_unknown: { output: true } },
     }));
+  }
+
+  changes(): JsonObject[] {
+    const change = { actions: ["create"], before: null, after: {}, after_unknown: { output: true } };
+    return this.blocks().map((block) => ({ ...block, change }));
   }
 }

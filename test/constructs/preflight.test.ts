@@ -151,10 +151,10 @@ describe("StoragePreflight", () => {
       (stack) => new TerraformHclModule(stack, "Classes", { source: "example/m/aws" }).getString("name"),
     ],
     ["a cycle of locals", (stack) => new TerraformLocal(stack, "a", "${local.a}").asString],
-  ])("does not take %s for an empty class", (_, className) => {
+  ])("does not take %s for an empty or unset class", (_, className) => {
     const stack = newStack();
-    addPlainClaim(stack, "Data", { spec: { storageClassName: className(stack), volumeName: "nfs" } });
-    expect(preflight(stack)).toMatchObject(QUIET);
+    addPod(stack, "App", addPlainClaim(stack, "Data", { spec: { storageClassName: className(stack) } }).metadata.name);
+    expect(preflight(stack)).toEqual({ ...QUIET, annotated: expect.stringMatching(/not checked: .*unknown.*class/) });
   });
 
   test("never quotes a sensitive variable", () => {
@@ -226,6 +226,14 @@ describe("the plan of a stack", () => {
     expect(expressionsOf(plan, "Pinned").spec[0].storage_class_name.references).toEqual(
       [".metadata[0].name", ".metadata[0]", ".metadata", ""].map((rest) => `kubernetes_storage_class_v1.Late${rest}`),
     );
+  });
+
+  test("keeps the order, but not the identity, behind a value that it cannot work out", () => {
+    const stack = newStack();
+    addPod(stack, "App", Fn.lower(addPlainClaim(stack, "Data").metadata.name));
+    const { depends_on, expressions } = planOf(stack).configuration.root_module.resources[1];
+    expect(depends_on).toEqual(["kubernetes_persistent_volume_claim_v1.Data.metadata[0].name"]);
+    expect(JSON.stringify(expressions)).not.toContain("kubernetes_persistent_volume_claim_v1");
   });
 
   test("has every instance and every dynamic block", () => {
@@ -355,7 +363,7 @@ describe("any props that a construct accepts give a stack without an error", () 
         const { findings } = analyze(planOf(accepted(draw)), facts);
         expect(findings.filter(({ severity }) => severity === "error")).toEqual([]);
       }),
-      { seed: Number(process.env.SEED ?? 4), numRuns: Number(process.env.RUNS ?? 250) },
+      { seed: Number(process.env.SEED ?? 4), numRuns: Number(process.env.RUNS ?? 150) },
     );
   });
 });

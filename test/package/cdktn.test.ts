@@ -1,14 +1,11 @@
-import { execFileSync } from "node:child_process";
-import { cpSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { afterAll, beforeAll, expect, test } from "vitest";
+import { beforeAll, expect, inject, test } from "vitest";
+import { install, run } from "./run";
 
-const root = mkdtempSync(join(tmpdir(), "pvc-preflight-cdktn-"));
+const root = mkdtempSync(join(inject("scratch"), "cdktn-"));
 const tsx = createRequire(import.meta.url).resolve("tsx/cli");
-const run = (cwd: string, program: string, ...args: string[]) =>
-  execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
 
 function resourcesOf(app: string, name: string) {
@@ -21,12 +18,9 @@ function resourcesOf(app: string, name: string) {
 beforeAll(() => {
   const [, documented] = /^```json\n(.*?)^```/ms.exec(readFileSync("docs/constructs.md", "utf8")) ?? [];
   writeFileSync(join(root, "package.json"), documented);
-  run(".", "npm", "pack", "--ignore-scripts", "--pack-destination", root);
-  const tarball = readdirSync(root).find((file) => file.endsWith(".tgz"));
-  run(root, "npm", "install", "--no-audit", "--no-fund", "--ignore-scripts", `./${tarball}`);
+  install(root, inject("tarball"));
   cpSync("examples/cdktf", join(root, "app"), { recursive: true });
-}, 600_000);
-afterAll(() => rmSync(root, { recursive: true }));
+});
 
 test("the manual's package.json installs cdktn, and no copy of CDKTF", () => {
   const installed = Object.entries(readJson(root, "package-lock.json").packages);
