@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { compare, figuresOf, LEAST_DECIDED } from "./differential/compare";
 import { batchesOf, recordBatch } from "./differential/record";
 
-const [SEED, SETUPS, BATCH_SIZE] = [1, 80, 40];
+const [SEED, SETUPS, BATCH_SIZE] = [1, 100, 50];
 
 test("the analyzer agrees with the control plane on random set-ups", async () => {
   const dir = mkdtempSync(join(tmpdir(), "pvc-preflight-differential-"));
