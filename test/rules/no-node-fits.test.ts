@@ -1,0 +1,82 @@
+import {
+  aws,
+  awsOn,
+  bound,
+  claim,
+  daemonSet,
+  deployment,
+  DEPLOYMENT,
+  flagged,
+  HOSTNAME,
+  node,
+  pod,
+  POD,
+  quiet,
+  running,
+  RUNS,
+  RWX,
+  unawaited,
+  unknown,
+} from "../support";
+
+const data = unawaited(claim({ class: "gp3" }));
+const gpu = { nodeSelector: { pool: "gpu" } };
+const tainted = awsOn(node("a1", "a", { taint: "gpu" }));
+const limited = (...more) => awsOn(node("a1", "a", { limit: 2 }), more);
+const holder = (name) => [bound(claim({ name, class: "gp3" })), running(pod({ name, mounts: [name] }), "a1")];
+
+quiet({
+  "from the plan alone": { plan: [data, pod(gpu)] },
+  "the taint is tolerated": { plan: [data, pod({ tolerates: "gpu" })], cluster: tainted, ...RUNS },
+  "the toleration is unknown": { plan: [data, pod({ tolerates: unknown() })], cluster: tainted },
+  "a workload without storage": { plan: [pod({ ...gpu, mounts: [] })], cluster: aws() },
+  "the last attachment": { plan: [data, pod()], cluster: limited(holder("x")), ...RUNS },
+  "a volume that is attached already counts once": {
+    plan: [pod({ mounts: ["x"] })],
+    cluster: limited(holder("x"), holder("y")),
+    workloads: { app: "runs" },
+  },
+  "another driver's volume does not count": {
+    plan: [claim({ class: "efs" }), pod()],
+    cluster: limited(holder("x"), holder("y")),
+    ...RUNS,
+  },
+  "a DaemonSet skips the nodes that it does not fit": {
+    plan: [claim({ class: "efs", modes: [RWX] }), daemonSet()],
+    cluster: aws(node("g1", "c", { taint: "gpu" })),
+    ...RUNS,
+  },
+  "a node name passes a NoSchedule taint": {
+    plan: [claim({ class: "efs" }), pod({ nodeName: "a1" })],
+    cluster: tainted,
+    ...RUNS,
+  },
+});
+
+flagged("no-node-fits", {
+  "a selector": { plan: [data, pod(gpu)], cluster: aws(), error: POD, workloads: { app: "stuck" } },
+  "a taint": { plan: [data, pod()], cluster: tainted, error: POD, says: ["gpu"] },
+  "a cordon": { plan: [data, pod()], cluster: awsOn(node("a1", "a", { cordoned: true })), error: POD },
+  "the attach limit": {
+    plan: [data, pod()],
+    cluster: limited(holder("x"), holder("y")),
+    error: POD,
+    says: ["exceed max volume count"],
+  },
+  "more replicas than nodes": {
+    plan: [claim({ class: "efs", modes: [RWX] }), deployment({ replicas: 4, apart: HOSTNAME })],
+    cluster: aws(),
+    error: DEPLOYMENT,
+  },
+  "Karpenter may add a node": {
+    plan: [data, pod(gpu)],
+    cluster: awsOn(node("a1", "a", { labels: { "karpenter.sh/nodepool": "default" } })),
+    warning: POD,
+  },
+  "the user says that nodes are added": {
+    plan: [data, pod(gpu)],
+    cluster: aws(),
+    options: { autoscaling: true },
+    warning: POD,
+  },
+});

@@ -1,0 +1,41 @@
+import { aws, claim, CLAIM, flagged, helm, live, quiet, unknown, via, volume, VOLUME } from "../support";
+
+const wants = (name) => claim({ class: "manual", volume: name });
+const disk = volume({ class: "manual" });
+
+quiet({
+  "from the plan alone": { plan: [wants("disk")], claims: { data: "unknown" } },
+  "the plan creates it, in any order": { plan: [wants("disk"), disk], cluster: aws(), volumes: { data: "disk" } },
+  "the cluster has it": { plan: [wants("disk")], cluster: aws(live(disk, "Available")), volumes: { data: "disk" } },
+  "it is named by its id": { plan: [wants(unknown(`${VOLUME}.id`)), disk], cluster: aws(), volumes: { data: "disk" } },
+  "its name is generated": {
+    plan: [
+      volume({ class: "manual", name: unknown() }),
+      wants(unknown("kubernetes_persistent_volume_v1.generated.metadata[0].name")),
+    ],
+    cluster: aws(),
+    claims: { data: "binds" },
+  },
+  "the name is unknown": { plan: [wants(unknown())], cluster: aws(), claims: { data: "unknown" } },
+  "a local may hold no name": {
+    plan: [claim({ class: "instant", volume: via("local.volume", null) })],
+    cluster: aws(),
+  },
+});
+
+flagged("volume-not-found", {
+  "a typo": {
+    plan: [wants("dsik"), disk],
+    cluster: aws(),
+    error: CLAIM,
+    attribute: "spec.volume_name",
+    apply: "hangs",
+    says: ["`disk`"],
+  },
+  "a class that provisions does not help": {
+    plan: [claim({ class: "instant", volume: "gone" })],
+    cluster: aws(),
+    error: CLAIM,
+  },
+  "a new chart may bring it": { plan: [wants("disk"), helm()], cluster: aws(), warning: CLAIM },
+});

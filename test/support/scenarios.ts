@@ -1,0 +1,78 @@
+import { describe, expect, it } from "vitest";
+import { analyze } from "../../src/analyze";
+import { listOf } from "./clusters";
+import { valuesOf } from "./expressions";
+import { planOf } from "./plan";
+
+/** `plan` lists resources, `planned` the rest of the plan, `cluster` and `beside` objects, and `options` the rest. */
+export const reportOf = ({ plan, planned, cluster, beside, options }) =>
+  analyze(planOf(plan, planned), {
+    cluster: cluster && listOf(cluster),
+    manifests: beside && [{ file: "beside.yaml", objects: valuesOf(beside) }],
+    ...options,
+  });
+
+export const alarmsOf = (report) => report.findings.filter(({ severity }) => severity !== "note");
+
+export const headlinesOf = (report) =>
+  alarmsOf(report).map(({ severity, rule, address }) => `${severity} ${rule} ${address}`);
+
+const byName = (objects, field) => Object.fromEntries(objects.map((object) => [object.name, object[field]]));
+
+/** Checks whichever of its expectations a scenario states. */
+function expectOutcome(report, { apply, claims, workloads, volumes, classes, lost, unchecked }) {
+  const losses = report.dataLoss.map(({ name, certain, accepted }) => [
+    name,
+    accepted ? "accepted" : certain ? "certain" : "possible",
+  ]);
+  if (apply) expect(report.apply, "apply").toBe(apply);
+  if (claims) expect(byName(report.claims, "verdict"), "claims").toMatchObject(claims);
+  if (volumes) expect(byName(report.claims, "volume"), "volumes").toMatchObject(volumes);
+  if (classes) expect(byName(report.claims, "class"), "classes").toMatchObject(classes);
+  if (workloads) expect(byName(report.workloads, "verdict"), "workloads").toMatchObject(workloads);
+  if (lost) expect(Object.fromEntries(losses), "data loss").toEqual(lost);
+  if (unchecked) expect(JSON.stringify(report.notChecked), "not checked").toMatch(unchecked);
+}
+
+/** Each scenario gives no error and no warning, and loses no data unless it says so. */
+export function quiet(scenarios) {
+  describe("stays quiet", () => {
+    it.each(Object.keys(scenarios))("%s", (name) => {
+      const report = reportOf(scenarios[name]);
+      expect(alarmsOf(report).map(({ severity, rule, message }) => `${severity} ${rule}: ${message}`)).toEqual([]);
+      expectOutcome(report, { lost: {}, ...scenarios[name] });
+    });
+  });
+}
+
+/**
+ * Each scenario gives one finding of the rule, at the address in its `error` or `warning`, and no other but from the
+ * rules in `also`. The finding holds the texts in `says`, and its fixes none of those in `neverOffers`.
+ */
+export function flagged(rule, scenarios) {
+  describe(`reports ${rule}`, () => {
+    it.each(Object.keys(scenarios))("%s", (name) => {
+      const { error, warning, also = [], says = [], neverOffers = [], attribute } = scenarios[name];
+      const report = reportOf(scenarios[name]);
+      const findings = report.findings.filter((finding) => !also.includes(finding.rule));
+      expect(
+        headlinesOf({ findings }),
+        alarmsOf(report)
+          .map(({ message }) => message)
+          .join("; "),
+      ).toEqual([error === undefined ? `warning ${rule} ${warning}` : `error ${rule} ${error}`]);
+      const [finding] = findings;
+      const fixes = finding.fixes.flatMap(({ text, code }) => [text, code]).join("\n");
+      const prose = [finding.message, finding.symptom, ...finding.notes, fixes].join("\n");
+      expect(fixes).not.toBe("");
+      expect(prose).not.toMatch(/undefined|\[object |NaN|``/);
+      for (const text of says) expect(prose).toMatch(text);
+      for (const text of neverOffers) expect(fixes).not.toMatch(text);
+      if (attribute) expect(finding.attribute).toBe(attribute);
+      expectOutcome(report, scenarios[name]);
+    });
+  });
+}
+
+export const RUNS = { apply: "succeeds", claims: { data: "binds" }, workloads: { app: "runs" } };
+export const HANGS = { apply: "hangs", claims: { data: "stuck" }, workloads: { app: "stuck" } };
