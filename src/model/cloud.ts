@@ -35,8 +35,10 @@ export interface CloudDisk {
   readonly wasNamedBy: (handle: string) => boolean;
   /** Likewise after the apply, by values that the plan already knows. */
   readonly isNamedBy: (handle: string) => boolean;
+  /** Set where a bare name is a handle, which a volume of any other driver could have by chance. */
+  readonly driver?: string;
   /** Values of the zone label from which it can be attached after the apply. Absent when any, or unknown. */
   readonly zones?: readonly string[];
-  /** Terraform keeps a copy on delete (a final snapshot), so the loss is not certain. */
+  /** Terraform keeps a final snapshot or abandons the disk, so the loss is not certain. */
   readonly backedUp: boolean;
 }

@@ -84,7 +84,9 @@ export interface Pod extends Meta {
 }
 
 export function ordinalsOf({ firstOrdinal, replicas }: Workload, limit: number): number[] {
-  return Array.from({ length: Math.min(replicas, limit) }, (_, index) => firstOrdinal + index);
+  const ordinals: number[] = [];
+  for (let index = 0; index < replicas && index < limit; index++) ordinals.push(firstOrdinal + index);
+  return ordinals;
 }
 
 export function templateClaimName(template: Claim, set: Workload, ordinal: number): string {

@@ -72,6 +72,7 @@ export const DOUBTS = {
     "the class does not allow expansion",
     "whether a growing claim's class allows expansion is not known; pass --cluster",
   ),
+  noNodes: { gap: "the snapshot has no nodes, so where pods can run is not known" },
   hostLabel: assuming(
     "a node's hostname label is its name; pass --cluster to settle it",
     "the nodes are not known; pass --cluster",

@@ -50,7 +50,7 @@ export function readPlan(json: unknown, inputs: Inputs): Plan {
   const order = readOrder(plan, configuration, entries);
   const secrets = new Set<string>();
   const cloud = readCloud(
-    entries.all.filter(({ resource }) => resource.carrier === "other"),
+    entries.all.filter(({ resource }) => resource.carrier === "other" || resource.carrier === "helm"),
     evaluator.referencesOf,
   );
   const clusters = splitByCluster(entries, configuration);

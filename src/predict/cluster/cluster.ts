@@ -110,11 +110,17 @@ export class Cluster {
   }
 
   /** The cloud disk of this plan that a volume points at after the apply. */
-  diskOf({ handle }: VolumeSource): CloudDisk | undefined {
+  diskOf(source: VolumeSource): CloudDisk | undefined {
+    const { handle } = source;
     if (!handle || this.world.disks.length === 0) return undefined;
     const find = (): CloudDisk | null =>
       this.disksByPlaceholder().get(handle) ?? this.world.disks.find((disk) => disk.isNamedBy(handle)) ?? null;
-    return getOrMake(this.disksByHandle, handle, find) ?? undefined;
+    const disk = getOrMake(this.disksByHandle, handle, find);
+    return disk && this.couldServe(disk, source) ? disk : undefined;
+  }
+
+  couldServe({ driver }: CloudDisk, source: VolumeSource): boolean {
+    return driver === undefined || driver === this.driverOf(source)?.name;
   }
 
   readonly removesNamespaces = once(() => [...this.inventory.namespaces.values()].some(({ remover }) => remover));

@@ -55,10 +55,6 @@ export class VolumePool {
     }
   }
 
-  hasAnyDeclared(): boolean {
-    return this.declared.size > 0;
-  }
-
   hasDeclared(className: string): boolean {
     return this.declared.has(className);
   }

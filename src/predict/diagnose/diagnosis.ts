@@ -186,12 +186,16 @@ export class Diagnosis {
         const volume = state?.volume?.volume;
         const source = obstacle.mount.volume.type === "disk" ? obstacle.mount.volume.source : volume?.sources[0];
         const disk = source && run.cluster.diskOf(source);
+        const { known, possible } = run.scenario.hosts;
+        // The pools of a cluster that this plan creates are all that it has.
+        const mayGainNodes =
+          known.length > 0 && (run.cluster.isNew ? run.cluster.world.cloud?.autoscales : possible()?.length !== 0);
         return (
           disk &&
           faultOfPod(
             workload,
             { kind: "disk-elsewhere", workload, disk, volume, zone: pod.host?.labels.get(ZONE) ?? "" },
-            NONE,
+            mayGainNodes ? [DOUBTS.newNode] : NONE,
           )
         );
       }

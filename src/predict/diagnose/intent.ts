@@ -53,16 +53,9 @@ export function emptyClassFault(run: Run, site: ClaimState, isStuck: boolean): F
 export function bypassFault(run: Run, site: ClaimState): Fault | undefined {
   const { claim, info: given } = site;
   const { pool, world } = run.cluster;
-  if (
-    !given ||
-    !site.isNew ||
-    !site.volume ||
-    site.volume.volume ||
-    claim.volumeName ||
-    claim.droppedEmptyClass ||
-    !pool.hasAnyDeclared()
-  )
-    return undefined;
+  if (!given || !site.volume || site.volume.volume || claim.volumeName || claim.droppedEmptyClass) return undefined;
+  const isAnyDeclared = pool.hasDeclared(given.name) || pool.hasDeclared("") || pool.reservedFor(site.key).length > 0;
+  if (!isAnyDeclared) return undefined;
   const fault = (volume: Volume, wrong: readonly Mismatch[]): Fault =>
     faultOfClaim(
       site,

@@ -171,8 +171,11 @@ function diskLosses(cluster: Cluster, disks: readonly CloudDisk[], sites: Readon
         ) ?? NONE,
     ),
   ];
-  return users.flatMap(({ source: { handle }, site, object }) => {
-    const disk = handle ? disks.find((candidate) => candidate.wasNamedBy(handle)) : undefined;
+  return users.flatMap(({ source, site, object }) => {
+    const { handle } = source;
+    const disk = handle
+      ? disks.find((candidate) => candidate.wasNamedBy(handle) && cluster.couldServe(candidate, source))
+      : undefined;
     if (!disk) return [];
     const accepted = site
       ? isAccepted(cluster, site)

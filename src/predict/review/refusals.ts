@@ -64,7 +64,7 @@ function namespaceRefusal(
   helmNamespaces: () => ReadonlySet<string>,
 ): Refusal | undefined {
   const { namespace, resource } = subject;
-  if (!namespace || resource?.carrier === "file") return undefined;
+  if (!namespace || namespace === "default" || resource?.carrier === "file") return undefined;
   const slot = cluster.inventory.namespaces.get(namespace);
   const remover = slot?.remover?.resource;
   if (slot && isCreated(slot) && (remover || !slot.current)) {

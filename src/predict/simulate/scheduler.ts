@@ -70,10 +70,9 @@ export function schedule(run: Run, pod: PodState): boolean {
 }
 
 /** That some node could take the pod does not show that the cluster has one. */
-function doubtOn({ scenario, phase }: Run, { imagined }: Host): Doubt | undefined {
-  return imagined && phase !== "replay" && scenario.asksOfNodes && scenario.hosts.known.length === 0
-    ? DOUBTS.nodes
-    : undefined;
+function doubtOn({ scenario, cluster, phase }: Run, { imagined }: Host): Doubt | undefined {
+  if (!imagined || phase === "replay" || scenario.hosts.known.length > 0) return undefined;
+  return cluster.isClosed("Node") ? DOUBTS.noNodes : scenario.asksOfNodes ? DOUBTS.nodes : undefined;
 }
 
 function chooseHost(

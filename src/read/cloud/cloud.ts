@@ -53,6 +53,7 @@ export interface AddOn {
 export interface DiskType {
   /** Recognises the handles that name a disk with these values. */
   readonly matcher: (disk: Value, plan: CloudPlan) => (handle: string) => boolean;
+  readonly driver?: string;
   readonly zones?: (disk: Value) => readonly string[] | undefined;
   /** Whether the provider keeps the data when Terraform deletes a disk with these values. */
   readonly survives?: (disk: Value) => boolean;

@@ -133,6 +133,7 @@ function persistentDisk(scope: "zone" | "region", zones: (disk: Value) => string
         return parts ? parts[3] === name && agrees(parts[1], project) && agrees(parts[2], location) : handle === name;
       };
     },
+    driver: "pd.csi.storage.gke.io",
     zones: (disk) => zoneList(zones(disk)?.map(lastSegment)),
     survives: (disk) => disk.at("create_snapshot_before_destroy").flag === true || isAbandoned(disk),
   };

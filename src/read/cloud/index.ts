@@ -32,7 +32,7 @@ export function readCloud(
   };
 }
 
-function readDisk(entry: PlanEntry, { matcher, zones, survives }: DiskType, plan: CloudPlan): CloudDisk {
+function readDisk(entry: PlanEntry, { matcher, driver, zones, survives }: DiskType, plan: CloudPlan): CloudDisk {
   const { resource, before, after } = entry;
   const lasts = resource.action !== "delete";
   // Names are compared and never shown, so a sensitive one may be read.
@@ -41,6 +41,7 @@ function readDisk(entry: PlanEntry, { matcher, zones, survives }: DiskType, plan
     resource,
     wasNamedBy: matcher(earlier, plan),
     isNamedBy: matcher(new Value(lasts ? (after ?? before) : undefined), plan),
+    driver,
     zones: lasts ? zones?.(Value.of(entry)) : undefined,
     // The provider deletes by the settings in the state, not by those in the new configuration.
     backedUp: survives?.(earlier) ?? false,

@@ -19,8 +19,10 @@ export type Blank = "unset" | "literal-empty" | "indirect-empty" | "unknown";
 
 /** Where an expression's value comes from. */
 interface Trace {
-  /** Some input is unknown until apply, or cannot be followed. */
+  /** Some input is unknown until apply. */
   open: boolean;
+  /** Some reference cannot be followed. */
+  lost: boolean;
   /** What it may equal, where plain references lead to known values. */
   readonly values: unknown[];
   readonly resources: PlanEntry[];
@@ -70,7 +72,7 @@ export class Evaluator {
       this.traces(entry, path).map(({ expression, trace }): Blank => {
         if (!expression) return "unset";
         if (expression.constant) return expression.constant.value === "" ? "literal-empty" : "unset";
-        if (trace.open) return "unknown";
+        if (trace.open || trace.lost) return "unknown";
         const blanks = trace.values.filter((value) => value === "" || value === null || value === undefined);
         const isEmpty =
           expression.references.length === 0 || (blanks.length > 0 && blanks.every((value) => value === ""));
@@ -81,14 +83,17 @@ export class Evaluator {
     return (answers.length === 1 && answers[0]) || "unset";
   }
 
-  readonly referencesOf = (entry: PlanEntry, path: Path): PlanEntry[] =>
-    distinct(this.traces(entry, path).flatMap(({ trace }) => trace.resources));
+  /** Nothing, unless every reference could be followed: a part of the answer would pass for the whole. */
+  readonly referencesOf = (entry: PlanEntry, path: Path): PlanEntry[] => {
+    const traces = this.traces(entry, path).map(({ trace }) => trace);
+    return traces.some(({ lost }) => lost) ? [] : distinct(traces.flatMap(({ resources }) => resources));
+  };
 
   private traces(entry: PlanEntry, path: Path): { expression?: Expression; trace: Trace }[] {
     const block = this.configuration.blocks.get(entry.resource.block);
     if (!block) return [];
     return writtenAt(block, entry.after, path).map(({ expression, iterators }) => {
-      const trace: Trace = { open: false, values: [], resources: [], stepsLeft: MOST_STEPS };
+      const trace: Trace = { open: false, lost: false, values: [], resources: [], stepsLeft: MOST_STEPS };
       if (expression)
         this.follow(
           expression,
@@ -102,7 +107,7 @@ export class Evaluator {
   }
 
   private follow(expression: Expression, rest: Path, frame: Frame, entry: PlanEntry, trace: Trace): void {
-    if (trace.stepsLeft-- <= 0) trace.open = true;
+    if (trace.stepsLeft-- <= 0) trace.lost = true;
     else if (expression.constant) record(expression.constant.value, rest, frame, trace);
     else if (expression.entries && rest.length > 0) {
       const parts =
@@ -136,7 +141,7 @@ export class Evaluator {
     const { scope, exact } = frame;
     const into = (expression: Expression | undefined, path: Path, next: Frame): void => {
       if (expression) this.follow(expression, path, next, entry, trace);
-      else trace.open = true;
+      else trace.lost = true;
     };
     switch (referent.kind) {
       case "local":

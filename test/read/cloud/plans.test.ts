@@ -3,8 +3,8 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { analyze } from "../../../src/analyze";
 
-const report = (name) =>
-  analyze(JSON.parse(readFileSync(join(__dirname, `../../fixtures/cloud/${name}.plan.json`), "utf8")));
+const text = (name) => readFileSync(join(__dirname, `../../fixtures/cloud/${name}.plan.json`), "utf8");
+const report = (name) => analyze(JSON.parse(text(name)));
 const found = ({ findings }) => findings.map(({ severity, rule }) => `${severity} ${rule}`);
 
 describe("a plan that creates its cluster", () => {
@@ -50,4 +50,38 @@ describe("a plan that replaces what holds the data", () => {
     expect(findings).toContainEqual(expect.objectContaining({ rule: "data-loss", severity: "error", address }));
     expect(dataLoss).toMatchObject([{ namespace: "default", name: "data", address, certain: true }]);
   });
+});
+
+describe("a disk outside the pools' zones", () => {
+  const created = (type, after) => ({
+    address: `${type}.a`,
+    mode: "managed",
+    type,
+    name: "a",
+    change: { actions: ["create"], after },
+  });
+  const held = (change) =>
+    change.type.startsWith("aws_eks")
+      ? { ...change, change: { ...change.change, actions: ["no-op"], before: change.change.after } }
+      : change;
+
+  it.each([
+    ["an autoscaling group may bring nodes", (changes) => [...changes, created("aws_autoscaling_group", {})]],
+    [
+      "Karpenter may bring nodes",
+      (changes) => [...changes, created("helm_release", { name: "karpenter", chart: "karpenter" })],
+    ],
+    ["the cluster exists and may have other pools", (changes) => changes.map(held)],
+  ])("is only a warning where %s", (_, edit) => {
+    const plan = JSON.parse(text("eks/disk-without-nodes"));
+    expect(found(analyze({ ...plan, resource_changes: edit(plan.resource_changes) }))).toEqual([
+      "warning volume-out-of-reach",
+    ]);
+  });
+});
+
+it("does not take another driver's handle for a Google disk's bare name", () => {
+  const plan = text("gke/replaced-disk").replaceAll("projects/shop/zones/europe-west1-b/disks/data", "data");
+  expect(found(analyze(JSON.parse(plan)))).toContain("error data-loss");
+  expect(found(analyze(JSON.parse(plan.replaceAll("pd.csi.storage.gke.io", "nfs.csi.k8s.io"))))).toEqual([]);
 });
