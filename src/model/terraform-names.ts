@@ -6,6 +6,7 @@ const IRREGULAR = new Map(
     provisioner: "storage_provisioner",
     containers: "container",
     ports: "port",
+    volumeMounts: "volume_mount",
     volumes: "volume",
     tolerations: "toleration",
     topologySpreadConstraints: "topology_spread_constraint",

@@ -47,6 +47,8 @@ export interface PodSpec {
   readonly antiAffinity: readonly PodTerm[];
   readonly spread: readonly Spread[];
   readonly hostPorts: readonly string[];
+  /** A container mounts a volume that neither the pod nor a claim template has. */
+  readonly strayMount?: { readonly name: string; readonly path: Path };
   /** Only those that hold data. */
   readonly volumes: readonly PodVolume[];
 }

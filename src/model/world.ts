@@ -48,6 +48,8 @@ export interface World {
   readonly defaultClassPatches: ReadonlyMap<string, { readonly isDefault: boolean; readonly resource: Resource }>;
   /** Resources that the plan creates or changes, and whose objects it does not show. They may supply anything. */
   readonly unseen: readonly Resource[];
+  /** Releases and custom resources that the plan removes. Pods that it does not show may go with them. */
+  readonly unseenRemovals: readonly Resource[];
   /** Custom resources that the plan creates or changes. Their operators may make claims and pods. */
   readonly customResources: readonly Resource[];
   /** The identities of objects under other provider configurations, which may be this same cluster. */

@@ -116,6 +116,13 @@ export const DOUBTS = {
     "the object of that name under another provider configuration is in another cluster",
     "provider configurations may be one cluster or several",
   ),
+  unseenOwner: ({ address }: Resource): Doubt =>
+    assuming(`the pods do not go with \`${address}\``, `the pods that hold a deleted claim may go with \`${address}\``),
+  unknownDefault: (name: string): Doubt =>
+    assuming(
+      `class \`${name}\`, whose annotations are unknown until apply, becomes the default`,
+      "a class's annotations are unknown until apply, so it may be the default",
+    ),
   unseen: ({ address }: Resource): Doubt =>
     assuming(
       `\`${address}\`, whose objects the plan does not show, does not supply it`,

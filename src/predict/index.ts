@@ -73,12 +73,20 @@ export function predict(world: World, settings: Settings): Prediction {
   }
 
   const deletions = predictDeletions(cluster);
+  // A new address for one object both loses its data and races with itself. One `moved` block mends both.
+  const successors = new Set(
+    deletions.losses.flatMap(
+      ({ removal, accepted }) => (!accepted && "successor" in removal && removal.successor) || [],
+    ),
+  );
+  const isToldAsLoss = ({ cause }: Problem): boolean =>
+    cause.kind === "already-exists" && successors.has(cause.change.resource);
   const prediction: Prediction = {
     apply,
     claims: [],
     workloads: [],
     losses: deletions.losses,
-    problems: [...problems.list(), ...hazards, ...deletions.problems],
+    problems: [...problems.list().filter((problem) => !isToldAsLoss(problem)), ...hazards, ...deletions.problems],
     gaps: [...deletions.gaps],
   };
   for (const outcome of outcomes) collect(outcome, prediction);

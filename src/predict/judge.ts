@@ -67,12 +67,11 @@ export class Judge {
     for (const { mounts } of run.workloads.get(slot)?.pods ?? NONE) for (const { key } of mounts) judge(key);
     for (const volume of planned.pod.volumes)
       if (volume.type === "claim") judge(`${planned.namespace}/${volume.claimName}`);
-    for (const [key, { site, fault }] of run.refusedClaims ?? NONE) {
-      if (site.maker?.resource !== writer.resource) continue;
-      this.addStuckClaim(key, site, address, fault);
-      // Its pod is never made, though the pod's other claims are.
-      for (const other of run.claims.values()) if (other.maker === site.maker) judge(other.key);
-    }
+    for (const [key, { site, fault }] of run.refusedClaims ?? NONE)
+      if (site.maker?.resource === writer.resource) this.addStuckClaim(key, site, address, fault);
+    // A pod that cannot be made may still have had claims made for it.
+    if (run.workloads.get(slot)?.fault)
+      for (const { key, maker } of run.claims.values()) if (maker?.resource === writer.resource) judge(key);
   }
 
   private addStuckClaim(key: string, site: ClaimSite, address: string, fault: Fault): void {

@@ -66,6 +66,8 @@ export interface Unschedulable {
   readonly decisive: Rejection;
   /** The zones of the nodes that the pod's own constraints allow. */
   readonly podZones: readonly string[];
+  /** The taints that keep it off the nodes which it asks for. */
+  readonly taints: readonly string[];
 }
 
 /** What ties a claim to some nodes. */
@@ -97,6 +99,7 @@ export type Invalidity =
   | { readonly what: "quantity"; readonly text: string }
   | { readonly what: "no-size" | "no-access-mode" | "mixed-single-pod" | "local-without-affinity" | "empty-namespace" }
   | { readonly what: "source-count"; readonly count: number }
+  | { readonly what: "stray-mount"; readonly name: string }
   | { readonly what: "unsupported-value"; readonly value: string; readonly supported: readonly string[] };
 
 /** Why data goes, or is left behind. */
@@ -279,7 +282,7 @@ export type Cause =
       readonly kind: "ignored-update";
       readonly subject: KubeObject;
       readonly path: Path;
-      readonly what: "template-size" | "reclaim-policy" | "driver-cannot-expand";
+      readonly what: "template-size" | "reused-claims" | "reclaim-policy" | "driver-cannot-expand";
       readonly from: string;
       readonly to: string;
       readonly claims: readonly string[];

@@ -133,11 +133,16 @@ function readCluster(
     absentClasses: evidence.absentClasses,
     defaultClassPatches,
     unseen: [...reading.unseen],
-    customResources: entries.filter(isCustomResource).map(({ resource }) => resource),
+    customResources: entries.filter((entry) => entry.after && isCustomResource(entry)).map(({ resource }) => resource),
+    unseenRemovals: entries
+      .filter(
+        (entry) => removes(entry.resource.action) && (entry.resource.carrier === "helm" || isCustomResource(entry)),
+      )
+      .map(({ resource }) => resource),
   };
 }
 
-function isCustomResource({ resource, after }: PlanEntry): boolean {
+function isCustomResource({ resource, before, after = before }: PlanEntry): boolean {
   if ((resource.carrier !== "manifest" && resource.carrier !== "kubectl") || !alters(resource.action)) return false;
   return /\..*(?<!k8s\.io)\//.test(asText(dig(after, "manifest", "apiVersion") ?? after?.api_version) ?? "");
 }

@@ -8,7 +8,7 @@ export const dataLeftBehind = defineRule({
   severity: "warning",
   causes: {
     "claims-orphaned": ({ workload, template, from, to }) => ({
-      at: at(template, "metadata", "name"),
+      at: at(from.endsWith(`-${workload.name}`) ? template : workload, "metadata", "name"),
       message: `${named(workload)} will start with new, empty claims, and leave its data in the old ones`,
       notes: [`claims are found by name, which changes from ${code(`${from}-N`)} to ${code(`${to}-N`)}`],
       fixes: [{ text: "keep the names of the template and the set, or copy the data over and delete the old claims" }],

@@ -1,6 +1,17 @@
+import type { Resource } from "../model/resource";
+import type { Fix } from "./finding";
+import { isBeside, localName } from "./support/ordering";
 import { atResource, defineRule } from "./support/rule";
-import { hcl } from "./support/snippets";
+import { hcl, shell, shellWord } from "./support/snippets";
 import { code, listed, named, will } from "./support/words";
+
+/** `replace_triggered_by` reaches only within a module. Without `.id`, it would fire on every update too. */
+function replaceAlongFix(holder: Resource, held: Resource): Fix {
+  const text = `or replace ${code(holder.address)} along with it`;
+  return isBeside(holder, held) && held.key === undefined && held.carrier === "typed"
+    ? hcl(text, "lifecycle {", `  replace_triggered_by = [${localName(held)}.id]`, "}")
+    : shell(text, `terraform plan ${shellWord(`-replace=${holder.address}`)}`);
+}
 
 export const deleteBlocked = defineRule({
   id: "delete-blocked",
@@ -30,15 +41,7 @@ export const deleteBlocked = defineRule({
               "  create_before_destroy = true",
               "}",
             ),
-          after &&
-            !isRenamed &&
-            holder &&
-            hcl(
-              `or replace ${code(holder.address)} along with it`,
-              "lifecycle {",
-              `  replace_triggered_by = [${resource.block.split(".").slice(-2).join(".")}]`,
-              "}",
-            ),
+          after && !isRenamed && holder && replaceAlongFix(holder, resource),
           !after && {
             text: `first apply a change that frees it, and remove the ${isClaim ? "claim" : "volume"} in a second apply`,
           },

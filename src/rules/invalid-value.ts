@@ -40,6 +40,12 @@ function describe(invalidity: Invalidity, subject: KubeObject): { why: string; f
       };
     case "empty-namespace":
       return { why: "its namespace is empty", fix: "name a namespace, or leave the attribute out for `default`" };
+    case "stray-mount":
+      return {
+        why: `a container mounts ${code(invalidity.name)}, and no volume or claim template has that name`,
+        fix: "give the mount the name of the volume",
+        event: `volumeMounts.name: Not found: "${invalidity.name}"`,
+      };
     case "source-count":
       return { why: `it has ${invalidity.count} volume sources`, fix: "give it exactly one" };
     case "unsupported-value":
@@ -60,7 +66,7 @@ export const invalidValue = defineRule({
       const { why, fix, event } = describe(invalidity, subject);
       return {
         at: at(subject, ...path),
-        message: `the apply will fail on ${named(subject)}: ${why}`,
+        message: `Kubernetes will refuse ${invalidity.what === "stray-mount" ? "the pods of " : ""}${named(subject)}: ${why}`,
         symptom: event,
         fixes: [{ text: fix }],
       };

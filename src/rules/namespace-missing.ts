@@ -1,6 +1,16 @@
+import type { Resource } from "../model/resource";
+import type { Fix } from "./finding";
+import { dependsOnFix, isBeside, localName } from "./support/ordering";
 import { at, defineRule } from "./support/rule";
 import { hcl } from "./support/snippets";
 import { code, named, will } from "./support/words";
+
+function orderFix(resource: Resource, creator: Resource): Fix {
+  const isTyped = resource.carrier === "typed" && creator.carrier === "typed";
+  return isTyped && isBeside(resource, creator) && creator.key === undefined
+    ? hcl("refer to the namespace, which orders the two", `namespace = ${localName(creator)}.metadata[0].name`)
+    : dependsOnFix("create the namespace first", resource, creator);
+}
 
 export const namespaceMissing = defineRule({
   id: "namespace-missing",
@@ -16,11 +26,9 @@ export const namespaceMissing = defineRule({
       ],
       symptom: `namespaces "${subject.namespace}" not found`,
       fixes: [
-        creator?.carrier === "typed" && subject.resource?.carrier === "typed"
-          ? hcl("refer to the namespace, which orders the two", `namespace = ${creator.address}.metadata[0].name`)
-          : creator && creator.block !== subject.resource?.block
-            ? hcl("order the two", `depends_on = [${creator.block}]`)
-            : { text: "create the namespace in a resource of its own and depend on it, or correct its name" },
+        creator && subject.resource && creator.block !== subject.resource.block
+          ? orderFix(subject.resource, creator)
+          : { text: "create the namespace in a resource of its own and depend on it, or correct its name" },
       ],
     }),
   },

@@ -21,7 +21,7 @@ export const noDefaultClass = defineRule({
       symptom: NO_CLASS_EVENT,
       fixes: [
         change("name a class", site.claim, { storageClassName: classes[0] ?? "CLASS" }),
-        change("or make a class the default", site.claim, {
+        change("or make a class the default, with this on the class", site.claim, {
           metadata: { annotations: { [DEFAULT_CLASS_ANNOTATION]: "true" } },
         }),
       ],

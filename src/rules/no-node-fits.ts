@@ -1,7 +1,7 @@
 import type { Path } from "../model/resource";
 import type { Rejection } from "../predict/problem";
 import { at, defineRule } from "./support/rule";
-import { atPlacement, atPod, podPlaceNote, schedulingEvent, tieNote } from "./support/scheduling";
+import { atPlacement, atPod, podPlaceNote, schedulingEvent, taintNote, tieNote } from "./support/scheduling";
 import { code, named, will } from "./support/words";
 
 const REASONS: { readonly [R in Rejection]?: { readonly why: string; readonly fix: string; readonly path?: Path } } = {
@@ -55,8 +55,12 @@ export const noNodeFits = defineRule({
         : (REASONS[decisive] ?? UNMATCHED);
       return {
         at: path ? atPod(workload, ...path) : (atPlacement(workload) ?? at(workload)),
-        message: `a pod of ${named(workload)} ${will(problem)} never start: ${why}`,
-        notes: [!missingNode && podPlaceNote(unschedulable), tie && tieNote(tie)],
+        message: `${workload.apiKind === "Pod" ? "" : "a pod of "}${named(workload)} ${will(problem)} never start: ${why}`,
+        notes: [
+          !missingNode && podPlaceNote(unschedulable),
+          !missingNode && taintNote(unschedulable),
+          tie && tieNote(tie),
+        ],
         symptom: schedulingEvent(unschedulable),
         fixes: [{ text: fix }],
       };

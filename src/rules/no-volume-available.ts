@@ -13,7 +13,7 @@ export const noVolumeAvailable = defineRule({
       return {
         at: at(site.claim, ...(site.claim.volumeName ? ["spec", "volumeName"] : CLASS_FIELD)),
         message: isShortage
-          ? `there are more claims than volumes for them, so one such as ${named(site)} ${will(problem)} stay Pending`
+          ? `${named(site)}, or another like it, ${will(problem)} stay Pending: there are more claims than volumes`
           : `${named(site)} ${will(problem)} stay Pending: no volume suits it`,
         notes: [
           isShortage &&

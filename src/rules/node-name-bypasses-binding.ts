@@ -36,7 +36,12 @@ export const nodeNameBypassesBinding = defineRule({
             change(
               `or use a class that binds at once${driver.topologyKey ? ", and allows only the node's zone" : ""}`,
               storageClass.resource ? storageClass : workload,
-              { volumeBindingMode: "Immediate" },
+              {
+                volumeBindingMode: "Immediate",
+                ...(driver.topologyKey && {
+                  allowedTopologies: [{ matchLabelExpressions: [{ key: driver.topologyKey, values: ["ZONE"] }] }],
+                }),
+              },
             ),
         ],
         chain: chainOf("volume", { workload, claim: site, volume: "never provisioned" }),

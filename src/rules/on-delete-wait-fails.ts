@@ -10,7 +10,7 @@ export const onDeleteWaitFails = defineRule({
     "on-delete-wait": ({ workload }) => ({
       at: at(workload, "spec", "updateStrategy"),
       message: `the apply will fail: Terraform cannot wait for ${named(workload)}, whose update strategy is \`OnDelete\``,
-      notes: ["`wait_for_rollout` is true unless you set it, and it fails even when every pod is ready"],
+      notes: ["`wait_for_rollout` is true unless you set it, and it fails even though the pods start"],
       symptom: "rollout status is only available for RollingUpdate strategy type",
       fixes: [hcl("do not wait", "wait_for_rollout = false")],
     }),

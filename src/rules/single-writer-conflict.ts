@@ -7,8 +7,7 @@ import { code, counted, named, will } from "./support/words";
 
 type Conflict = CauseOf<"single-writer">["conflict"];
 
-const ONE_POD =
-  "the scheduler keeps two pods with this disk off one node, and the cloud attaches it read-write to only one node";
+const ONE_POD = "the scheduler keeps two pods with this disk off one node, and it attaches read-write to only one node";
 
 function why(conflict: Conflict, isInline: boolean): string {
   if (conflict === "single-pod") return "a `ReadWriteOncePod` claim serves one pod at a time";
@@ -19,11 +18,12 @@ function why(conflict: Conflict, isInline: boolean): string {
     : "the volume says `ReadWriteMany`, but it is a plain disk, which the cloud attaches to one node only";
 }
 
-function symptomOf(conflict: Conflict, name: string): string {
-  if (conflict === "multi-attach") return "FailedAttachVolume: Multi-Attach error: Volume is already used by pod(s)";
-  return conflict === "disk-in-use"
-    ? `FailedAttachVolume: AttachVolume.Attach failed for volume "${name}"`
-    : rejectionEvent(conflict);
+function symptomOf(conflict: Conflict, isInline: boolean): string {
+  if (conflict === "single-pod" || conflict === "disk-conflict") return rejectionEvent(conflict);
+  // Kubernetes takes an inline disk for a ReadWriteOnce volume, so it refuses before the cloud can.
+  return conflict === "multi-attach" || isInline
+    ? 'FailedAttachVolume: Multi-Attach error for volume "..." Volume is already used by pod(s) ...'
+    : 'FailedAttachVolume: AttachVolume.Attach failed for volume "..."';
 }
 
 export const singleWriterConflict = defineRule({
@@ -32,17 +32,18 @@ export const singleWriterConflict = defineRule({
   severity: "error",
   causes: {
     "single-writer": ({ workload, mount, name, conflict, holder, against }, problem) => {
-      const disk = `${mount.type === "disk" ? "disk" : "claim"} ${code(name)}`;
+      const isInline = mount.type === "disk";
+      const disk = `${isInline ? "disk" : "claim"} ${code(name)}`;
       const shared = {
-        symptom: symptomOf(conflict, name),
-        chain: chainOf(mount.type === "disk" ? "volume" : "claim", {
+        symptom: symptomOf(conflict, isInline),
+        chain: chainOf(isInline ? "volume" : "claim", {
           workload,
-          [mount.type === "disk" ? "volume" : "claim"]: name,
+          [isInline ? "volume" : "claim"]: name,
         }),
       };
-      const reason = why(conflict, mount.type === "disk");
+      const reason = why(conflict, isInline);
       if (against === "old-revision" || against === "next-revision") {
-        const isCertain = conflict !== "multi-attach";
+        const isCertain = isInline ? conflict !== "multi-attach" : conflict === "single-pod";
         return {
           ...shared,
           at: at(workload, "spec", "strategy"),

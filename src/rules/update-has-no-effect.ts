@@ -31,6 +31,14 @@ export const updateHasNoEffect = defineRule({
               },
             ],
           };
+        case "reused-claims":
+          return {
+            ...common,
+            notes: [
+              `the set is replaced, but finds ${codes(claims)} by name and uses them as they are; only new replicas get the new value`,
+            ],
+            fixes: [{ text: "to move the data, give the template a new name and copy it over from the old claims" }],
+          };
         case "reclaim-policy":
           return {
             ...common,

@@ -1,11 +1,21 @@
+import { dependsOnFix } from "./support/ordering";
+import type { KubeObject } from "../model/objects";
 import { at, defineRule, REQUEST_FIELD } from "./support/rule";
-import { change, hcl } from "./support/snippets";
+import { change } from "./support/snippets";
 import { code, named, will } from "./support/words";
 
 const NOT_EXPANDABLE =
   "only dynamically provisioned pvc can be resized and the storageclass that provisions the pvc must support resize";
 const IMMUTABLE_CLAIM =
   "spec is immutable after creation except resources.requests and volumeAttributesClassName for bound claims";
+
+function immutableSymptom({ kind }: KubeObject, field: string): string {
+  if (kind === "PersistentVolumeClaim") return IMMUTABLE_CLAIM;
+  if (kind === "Workload")
+    return "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', … are forbidden";
+  if (kind === "StorageClass" && field !== "volumeBindingMode") return `updates to ${field} are forbidden.`;
+  return field === "spec" ? "spec.persistentvolumesource is immutable after creation" : "field is immutable";
+}
 
 export const updateRefused = defineRule({
   id: "update-refused",
@@ -31,7 +41,8 @@ export const updateRefused = defineRule({
             change("let the class expand, if its driver can", storageClass, { allowVolumeExpansion: true }),
           why === "class-not-ordered" &&
             storageClass?.resource &&
-            hcl("update the class first", `depends_on = [${storageClass.resource.block}]`),
+            claim.resource &&
+            dependsOnFix("update the class first", claim.resource, storageClass.resource),
           why === "unbound" &&
             claim.resource && {
               text: `it holds no data yet, so replace it: plan with ${code(`-replace=${claim.resource.address}`)}`,
@@ -47,7 +58,7 @@ export const updateRefused = defineRule({
       at: at(subject, ...path),
       message: `the apply will fail: ${code(path.join("."))} of ${named(subject)} cannot be changed in place`,
       notes: [from !== undefined && `it is ${code(from)} and would become ${code(to ?? "")}`],
-      symptom: subject.kind === "PersistentVolumeClaim" ? IMMUTABLE_CLAIM : undefined,
+      symptom: immutableSymptom(subject, String(path.at(-1))),
       fixes: [
         {
           text:

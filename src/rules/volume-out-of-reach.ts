@@ -2,7 +2,7 @@ import { ZONE } from "../model/labels";
 import type { Tie } from "../predict/problem";
 import type { Fix } from "./finding";
 import { at, CLASS_FIELD, defineRule, type Target } from "./support/rule";
-import { atPlacement, chainOf, podPlaceNote, schedulingEvent, tieNote } from "./support/scheduling";
+import { atPlacement, chainOf, podPlaceNote, schedulingEvent, taintNote, tieNote } from "./support/scheduling";
 import { change } from "./support/snippets";
 import { code, codes, named, selectorText, will } from "./support/words";
 
@@ -54,7 +54,7 @@ export const volumeOutOfReach = defineRule({
           moved && !isJoint
             ? `${named(workload)} ${will(problem)} never start again: it is kept away from ${what}`
             : `${named(workload)} ${will(problem)} never start: no node open to it can reach ${what}`,
-        notes: [...ties.slice(0, 5).map(tieNote), podPlaceNote(unschedulable)],
+        notes: [...ties.slice(0, 5).map(tieNote), podPlaceNote(unschedulable), taintNote(unschedulable)],
         symptom: schedulingEvent(unschedulable),
         fixes:
           isJoint && tie.by !== "immediate-binding"

@@ -1,7 +1,7 @@
 import { at, CLASS_FIELD, defineRule, type Target } from "./support/rule";
 import { chainOf, schedulingEvent } from "./support/scheduling";
 import { change } from "./support/snippets";
-import { classNamed, code, codes, named, will } from "./support/words";
+import { classNamed, code, codes, named, termsText, will } from "./support/words";
 
 const IGNORE_AZ =
   "set `ignore-volume-az = true` under `[BlockStorage]` in the Cinder driver's configuration, and pass `--ignore-volume-az yes`; Nova must allow `cross_az_attach`";
@@ -29,7 +29,10 @@ export const volumeZoneMismatch = defineRule({
           message: `${named(site)} will bind in zone ${code(zone)}, where ${unschedulable ? named(unschedulable.workload) : "its pod"} ${will(problem)} find no node`,
           notes: [
             `${pins}, and the driver pins each volume to the zone that it is in`,
-            otherZones.length > 0 && `the pod's nodes are in ${codes(otherZones)}`,
+            otherZones.length > 0
+              ? `the pod's nodes are in ${codes(otherZones)}`
+              : storageClass.allowedTopologies &&
+                `the class keeps the pod to nodes with ${termsText(storageClass.allowedTopologies)}`,
           ],
           symptom: unschedulable && schedulingEvent(unschedulable),
           fixes: [

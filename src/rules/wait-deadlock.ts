@@ -19,7 +19,7 @@ function waitOf({ resource, after }: Change): { target: Target; fix: Fix } {
     target: { resource, path: [flag] },
     fix: hcl(
       kind === "Claim"
-        ? "do not wait for the claim; Terraform still waits for the pod that uses it"
+        ? "do not wait for the claim; a pod that uses it waits for its volume anyway"
         : "or do not wait for the workload",
       `${flag} = false`,
     ),

@@ -115,7 +115,12 @@ export class Classes {
       (a, b) => (b.created ?? "").localeCompare(a.created ?? "") || (a.name < b.name ? -1 : 1),
     );
     const isOpen = !this.cluster.isClosed("StorageClass") && !platform && rising.length === 0;
-    return { standing: newest ? this.named(newest.name) : isOpen ? ASSUMED_DEFAULT : undefined, rising };
+    const unsure = [...inventory.classes.values()].find((slot) => finalOf(slot)?.unknown.includes("annotations"))?.key;
+    const likely: ClassInfo | undefined =
+      unsure === undefined || rising.length > 0
+        ? undefined
+        : { ...this.named(unsure), standing: "assumed", doubts: [DOUBTS.unknownDefault(unsure)] };
+    return { standing: newest ? this.named(newest.name) : isOpen ? ASSUMED_DEFAULT : likely, rising };
   });
 
   private resolve(name: string): ClassInfo {

@@ -76,7 +76,9 @@ export class Inventory {
     if (before) {
       const slot = this.slotOf(before);
       slot.current = slot.live ? { ...slot.live, resource: change.resource } : (slot.current ?? before);
-      if (removes(action)) slot.remover = change;
+      // Under the same name, `create_before_destroy` fails at the create and never gets to the delete.
+      const isReached = action !== "replace-create-first" || !after || this.slotOf(after) !== slot;
+      if (removes(action) && isReached) slot.remover = change;
     }
     if (!after) return;
     const slot = this.slotOf(after);

@@ -11,7 +11,7 @@ import {
   SUCCESSOR_LABELS,
   ZONE,
 } from "../../model/labels";
-import type { Volume } from "../../model/objects";
+import type { StorageClass, Volume } from "../../model/objects";
 import type { Cluster } from "./cluster";
 
 /** From where a volume can be used. */
@@ -63,4 +63,17 @@ export function zoneLabelsAdmit({ zoneLabels }: Reach, node: Labels): boolean {
   return zoneLabels.every(({ key, values }) =>
     values.includes(node.get(key) ?? node.get(SUCCESSOR_LABELS.get(key) ?? key) ?? ""),
   );
+}
+
+/** An in-tree class's `zone` and `zones` become allowed topologies at provisioning. */
+export function legacyZones({ provisioner, parameters }: StorageClass): string[] | undefined {
+  const zones = provisioner.startsWith("kubernetes.io/")
+    ? (parameters.get("zone") ?? parameters.get("zones"))
+    : undefined;
+  return zones?.split(",").map((zone) => zone.trim());
+}
+
+export function allowedBy(storageClass: StorageClass): NodeTerms | undefined {
+  const zones = legacyZones(storageClass);
+  return zones ? [[oneOf(ZONE, zones)]] : storageClass.allowedTopologies;
 }

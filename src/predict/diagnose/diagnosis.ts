@@ -305,6 +305,8 @@ export class Diagnosis {
     // A volume whose claim is itself being deleted only waits for that.
     if (claim?.terminating) return this.ofClaim(claim);
     const users = claim ? NONE : run.usersOf(slot.key);
+    const [remover] = run.cluster.world.unseenRemovals;
+    if (remover && users.length > 0 && users.every(({ owner }) => !owner)) return silent([DOUBTS.unseenOwner(remover)]);
     const holders = claim
       ? [victimOf(claim)]
       : distinct(users.map((pod) => pod.owner?.workload ?? pod.live)).flatMap((holder) =>

@@ -10,7 +10,7 @@ import { type Cause, type Rejection, REJECTIONS, type Tally, type Tie, type Unsc
 import { isAvailable } from "../simulate/binder";
 import { Filters, tallyRejections } from "../simulate/filters";
 import { everyHost } from "../simulate/hosts";
-import { ownRejection } from "../simulate/node-filters";
+import { ownRejection, toleratesAll, wantsNode } from "../simulate/node-filters";
 import type { ClaimState, Fault, PodState, Run } from "../simulate/run";
 import { conflictFault } from "./conflicts";
 
@@ -31,11 +31,15 @@ export function unschedulable(run: Run, pod: PodState, workload: Workload, tally
       .filter((host) => (pod.host ? host.name === pod.host.name : !ownRejection(pod.spec, host)))
       .flatMap(({ labels }) => labels.get(ZONE) ?? []),
   );
+  const untolerated = hosts
+    .filter((host) => wantsNode(pod.spec, host))
+    .flatMap(({ taints }) => taints.filter((taint) => !toleratesAll(pod.spec, [taint])));
   return {
     workload,
     rejections: hosts.some(({ imagined }) => imagined) ? undefined : tally,
     decisive: tally.at(-1)?.[0] ?? "node-affinity",
     podZones: zones.some(isPlaceholder) ? NONE : zones.sort(),
+    taints: distinct(untolerated.map(({ key, value, effect }) => `${key}${value && `=${value}`}:${effect}`)),
   };
 }
 

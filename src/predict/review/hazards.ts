@@ -10,7 +10,7 @@ import { finalOf, isAltered } from "../cluster/inventory";
 import { requirementsOf } from "../cluster/nodes";
 import { reachOf } from "../cluster/reach";
 import { type Cause, type Problem, problemOf, victimOf } from "../problem";
-import { ignoredUpdate } from "./updates";
+import { ignoredUpdate, reusedClaims } from "./updates";
 
 export function findHazards(cluster: Cluster, isRefused: (change: Change) => boolean): Problem[] {
   const problems = sharedHandles(cluster);
@@ -18,7 +18,8 @@ export function findHazards(cluster: Cluster, isRefused: (change: Change) => boo
   for (const change of cluster.world.changes) {
     const { after, action } = change;
     if (!after || (action !== "update" && !creates(action)) || isRefused(change)) continue;
-    const certain = (action === "update" ? ignoredUpdate(cluster, change) : undefined) ?? orphanedClaims(change);
+    const certain =
+      (action === "update" ? ignoredUpdate(cluster, change) : reusedClaims(change)) ?? orphanedClaims(change);
     if (certain) problems.push(problemOf(certain, { victims: [victimOf(after)] }));
     const possible = areNodesOpen ? (oldZoneLabel(cluster, after) ?? unverifiedVolumeZone(cluster, after)) : undefined;
     if (possible) problems.push(problemOf(possible, { certain: false }));

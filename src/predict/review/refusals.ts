@@ -50,7 +50,8 @@ function collision({ inventory, world }: Cluster, change: Change, subject: KubeO
     certain,
   });
   if (writer !== change) return writer?.resource.carrier === "kubectl" ? undefined : exists(writer);
-  if (remover === change) return change.action === "replace-create-first" ? exists(change) : undefined;
+  if (remover === change) return undefined;
+  if (change.before && inventory.slotOf(change.before).writer === change) return exists(change);
   // Nothing orders the delete at the old address before the create at the new one.
   if (remover) return exists(remover, remover.action === "replace-create-first");
   const isAdopted = carrier === "helm" && live?.annotations.has("meta.helm.sh/release-name");

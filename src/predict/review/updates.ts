@@ -1,8 +1,8 @@
 import { NONE } from "../../model/collections";
-import { CLASS_ANNOTATION, type Claim, type Kind, type KubeObject, type ObjectOf } from "../../model/objects";
+import { CLASS_ANNOTATION, type Claim, keyOf, type Kind, type KubeObject, type ObjectOf } from "../../model/objects";
 import { compareQuantities } from "../../model/quantity";
 import type { Path } from "../../model/resource";
-import { ordinalsOf, templateClaimName } from "../../model/workload";
+import { ordinalsOf, templateClaimName, type Workload } from "../../model/workload";
 import type { Change } from "../../model/world";
 import type { Cluster } from "../cluster/cluster";
 import { type Doubt, DOUBTS } from "../doubts";
@@ -144,7 +144,7 @@ export function ignoredUpdate(cluster: Cluster, { before, after, resource }: Cha
   for (const template of after.claimTemplates) {
     const from = before.claimTemplates.find(({ name }) => name === template.name)?.request;
     if (!from || !template.request || compareQuantities(from, template.request) === 0) continue;
-    const claims = ordinalsOf(before, MOST_NAMED).map((ordinal) => templateClaimName(template, before, ordinal));
+    const claims = claimNames(before, template);
     return {
       kind: "ignored-update",
       what: "template-size",
@@ -156,4 +156,41 @@ export function ignoredUpdate(cluster: Cluster, { before, after, resource }: Cha
     };
   }
   return undefined;
+}
+
+/** A replaced StatefulSet finds its old claims by name, and uses them whatever its templates now say. */
+export function reusedClaims({ before, after }: Change): Cause | undefined {
+  if (
+    before?.kind !== "Workload" ||
+    after?.kind !== before.kind ||
+    before.deletesClaimsWhenDeleted ||
+    keyOf(before) !== keyOf(after)
+  )
+    return undefined;
+  const fields: readonly (readonly [Path, (claim: Claim) => string | undefined])[] = [
+    [["spec", "storageClassName"], ({ className }) => className],
+    [["spec", "accessModes"], ({ accessModes }) => accessModes.toSorted().join(", ")],
+    [["spec", "volumeMode"], ({ volumeMode }) => volumeMode],
+  ];
+  for (const template of after.claimTemplates) {
+    const old = before.claimTemplates.find(({ name }) => name === template.name);
+    for (const [path, read] of old && before.replicas > 0 && template.unknown.length === 0 ? fields : NONE) {
+      const [from = "unset", to = "unset"] = [old && read(old), read(template)];
+      if (from !== to)
+        return {
+          kind: "ignored-update",
+          what: "reused-claims",
+          subject: template,
+          path,
+          from,
+          to,
+          claims: claimNames(before, template),
+        };
+    }
+  }
+  return undefined;
+}
+
+function claimNames(set: Workload, template: Claim): string[] {
+  return ordinalsOf(set, MOST_NAMED).map((ordinal) => templateClaimName(template, set, ordinal));
 }

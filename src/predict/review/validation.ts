@@ -1,5 +1,6 @@
 import type { Claim, KubeObject, Volume } from "../../model/objects";
 import type { Path } from "../../model/resource";
+import type { Workload } from "../../model/workload";
 import type { Cause, Invalidity } from "../problem";
 import { templatesOf } from "../scenario/scarcity";
 
@@ -33,10 +34,15 @@ function flawOf(object: KubeObject): Flaw | undefined {
         unsupported(["volumeBindingMode"], object.bindingMode, ["Immediate", "WaitForFirstConsumer"])
       );
     case "Workload":
-      return emptyNamespace(object);
+      // The API server does not look into a StatefulSet's mounts. Its controller fails on each pod instead.
+      return emptyNamespace(object) ?? (object.apiKind === "StatefulSet" ? undefined : strayMount(object));
     default:
       return undefined;
   }
+}
+
+function strayMount({ pod: { strayMount: mount } }: Workload): Flaw | undefined {
+  return mount && [mount.path, { what: "stray-mount", name: mount.name }];
 }
 
 function emptyNamespace({ namespace }: KubeObject): Flaw | undefined {

@@ -5,7 +5,7 @@ import { hasStorage, type Pod, type Workload } from "../../model/workload";
 import type { Cluster } from "../cluster/cluster";
 import { isAltered, namespaceOf, type Slot, versionsOf } from "../cluster/inventory";
 import { type Hosts, type Nodes, requirementsOf } from "../cluster/nodes";
-import { ANYWHERE, reachOf } from "../cluster/reach";
+import { allowedBy, ANYWHERE, reachOf } from "../cluster/reach";
 import { formsOf } from "../cluster/volume-pool";
 import { Links } from "./links";
 import { hasPodRules, linkNeighbours } from "./neighbours";
@@ -145,7 +145,7 @@ function nodeRequirements(
     addName(claim.annotations.get(SELECTED_NODE_ANNOTATION));
     for (const name of cluster.classes.possibleNames(claim)) {
       const { storageClass, driver } = cluster.classes.named(name);
-      const allowed = storageClass?.allowedTopologies?.flat();
+      const allowed = storageClass && allowedBy(storageClass)?.flat();
       const zone = storageClass?.parameters.get(driver?.volumeZoneParameter ?? "");
       // A class that allows other zones than its volumes' shows that the nodes are not in theirs.
       requirements.push(...(allowed ?? (zone ? [oneOf(ZONE, [zone])] : NONE)));

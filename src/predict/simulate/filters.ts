@@ -3,12 +3,12 @@ import { matchesAny } from "../../model/labels";
 import type { Volume } from "../../model/objects";
 import { compareQuantities } from "../../model/quantity";
 import type { Host } from "../cluster/nodes";
-import { affinityAdmits, zoneLabelsAdmit } from "../cluster/reach";
+import { affinityAdmits, allowedBy, zoneLabelsAdmit } from "../cluster/reach";
 import { type Rejection, REJECTIONS, type Tally } from "../problem";
 import { volumesOn } from "./binder";
 import { ownRejection } from "./node-filters";
 import { type PodRules, podRulesFor } from "./pod-rules";
-import { allowedBy } from "./provisioner";
+
 import { awaitsConsumer, type ClaimState, type Mount, type PodState, type Run } from "./run";
 
 /** Inline disks that two pods on one node cannot share. Only EBS refuses even two readers. */

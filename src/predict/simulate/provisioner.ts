@@ -2,13 +2,13 @@ import type { Driver } from "../../catalog/driver";
 import { REMOVED_PLUGINS } from "../../catalog/drivers";
 import { refusalOf } from "../../catalog/refusal";
 import { distinct, NONE } from "../../model/collections";
-import { HOSTNAME, matchesAny, type NodeTerms, oneOf, type Requirement, ZONE } from "../../model/labels";
+import { HOSTNAME, matchesAny, oneOf, type Requirement, ZONE } from "../../model/labels";
 import { isPlaceholder, type StorageClass } from "../../model/objects";
 import type { ClassInfo } from "../cluster/classes";
 import { finalOf } from "../cluster/inventory";
 import { zoneKeys } from "../cluster/imagined-nodes";
 import type { Host } from "../cluster/nodes";
-import { ANYWHERE, type Reach } from "../cluster/reach";
+import { allowedBy, ANYWHERE, legacyZones, type Reach } from "../cluster/reach";
 import { type Doubt, DOUBTS } from "../doubts";
 import type { ProvisioningRefusal } from "../problem";
 import { choose } from "./chance";
@@ -74,7 +74,9 @@ export function refusalAnywhere(
   if (parameter) return refused(state, storageClass, { what: "parameter", parameter }, doubts, driver);
   if (isInTree && storageClass.allowedTopologies && legacyZones(storageClass))
     return refused(state, storageClass, { what: "zones-twice" }, doubts, driver);
-  const refusal = refusalOf(driver, state.claim);
+  const { claim } = state;
+  const mayBeBlock = claim.unknown.includes("volume mode") && !refusalOf(driver, { ...claim, volumeMode: "Block" });
+  const refusal = mayBeBlock ? undefined : refusalOf(driver, claim);
   return refusal && refused(state, storageClass, refusal, doubts, driver);
 }
 
@@ -113,19 +115,6 @@ function refused(
     key: `refused ${isOfClass ? storageClass.name : declarationKey(site)}`,
     doubts,
   };
-}
-
-/** An in-tree class's `zone` and `zones` become allowed topologies at provisioning. */
-function legacyZones({ provisioner, parameters }: StorageClass): string[] | undefined {
-  const zones = provisioner.startsWith("kubernetes.io/")
-    ? (parameters.get("zone") ?? parameters.get("zones"))
-    : undefined;
-  return zones?.split(",").map((zone) => zone.trim());
-}
-
-export function allowedBy(storageClass: StorageClass): NodeTerms | undefined {
-  const zones = legacyZones(storageClass);
-  return zones ? [[oneOf(ZONE, zones)]] : storageClass.allowedTopologies;
 }
 
 /** A driver that is still to be installed has not labelled the node yet, but will copy its zone. */
@@ -189,7 +178,7 @@ function blockStorageReach(
   const { volumeZones, ignoreVolumeAz } = run.cluster.settings;
   const requested = storageClass.parameters.get(driver.volumeZoneParameter ?? "");
   const zone = requested ?? place?.values[0];
-  if (zone === undefined) return ANYWHERE;
+  if (zone === undefined || storageClass.unknown.includes("parameters")) return ANYWHERE;
   if (isPlaceholder(zone) || (!volumeZones && !requested && !run.cluster.hasVolumeIn(zone, driver)))
     addDoubts(state, [DOUBTS.volumeZones]);
   else if (volumeZones && !volumeZones.includes(zone)) {

@@ -1,6 +1,7 @@
 import { NONE } from "../../model/collections";
 import { isPlaceholder } from "../../model/objects";
 import type { Host } from "../cluster/nodes";
+import { legacyZones } from "../cluster/reach";
 import { type Doubt, DOUBTS } from "../doubts";
 import { bind, smallest, syncClaim, volumesOn } from "./binder";
 import { choose } from "./chance";
@@ -127,12 +128,7 @@ function hasUnevenOutcome(run: Run, { info }: ClaimState): boolean {
   if (!driver?.topologyKey || !storageClass) return false;
   const lacksDriver =
     run.cluster.isRegistered(driver.name) && everyHost(run).some(({ drivers }) => drivers?.has(driver.name) === false);
-  return (
-    lacksDriver ||
-    driver.volumeZoneParameter !== undefined ||
-    storageClass.parameters.has("zone") ||
-    storageClass.parameters.has("zones")
-  );
+  return lacksDriver || driver.volumeZoneParameter !== undefined || legacyZones(storageClass) !== undefined;
 }
 
 function bindOn(run: Run, state: ClaimState, { owner }: PodState, host: Host): boolean {

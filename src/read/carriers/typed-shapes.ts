@@ -85,7 +85,7 @@ const podSpec = block(
     "matchLabelKeys",
     selector("labelSelector"),
   ),
-  blocks("containers", blocks("ports", "hostPort", "containerPort", "protocol")),
+  blocks("containers", blocks("ports", "hostPort", "containerPort", "protocol"), blocks("volumeMounts", "name")),
   blocks(
     "volumes",
     "name",

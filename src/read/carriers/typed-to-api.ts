@@ -2,7 +2,7 @@ import { Unknown } from "../decode/fields";
 import { DroppedEmptyClass } from "../decode/storage";
 import type { JsonObject } from "../json";
 import type { PlanEntry } from "../plan-entry";
-import type { Evaluator } from "../plan/evaluate";
+import type { Blank, Evaluator } from "../plan/evaluate";
 import { collectSecrets } from "../secrets";
 import type { Field, TypedShape } from "./typed-shapes";
 
@@ -81,18 +81,23 @@ export class TypedConverter {
 
   private unknown(field: Field): unknown {
     if (field.computed && field.api === "storageClassName") return this.emptyClass(true);
-    const isUnset =
-      field.computed &&
-      (!this.evaluator.mentions(this.entry, field.terraform) ||
-        this.evaluator.blankAt(this.entry, this.path) !== "unknown");
-    return isUnset ? undefined : new Unknown([...this.path]);
+    if (!field.computed) return new Unknown([...this.path]);
+    return this.evaluator.mentions(this.entry, field.terraform)
+      ? this.stillUnknown(this.evaluator.blankAt(this.entry, this.path))
+      : undefined;
+  }
+
+  private stillUnknown(blank: Blank): Unknown | undefined {
+    return blank === "unknown" || blank === "untraceable"
+      ? new Unknown([...this.path], blank === "untraceable")
+      : undefined;
   }
 
   private emptyClass(shownUnknown = false): unknown {
     const blank = this.evaluator.blankAt(this.entry, this.path);
     if (blank === "literal-empty" || blank === "indirect-empty")
       return new DroppedEmptyClass(blank === "literal-empty" ? "literal" : "indirect");
-    return blank === "unknown" && shownUnknown ? new Unknown([...this.path]) : undefined;
+    return shownUnknown ? this.stillUnknown(blank) : undefined;
   }
 }
 

@@ -15,8 +15,12 @@ import { asObject, isObject, type JsonObject } from "../json";
 
 /** Stands in an API object for a value unknown until apply. */
 export class Unknown {
-  /** In the Terraform resource. */
-  constructor(readonly path: Path) {}
+  constructor(
+    /** In the Terraform resource. */
+    readonly path: Path,
+    /** It may also be a known but empty value, which plan JSON shows alike. */
+    readonly mayBeBlank = false,
+  ) {}
 }
 
 /** The message names the field and never quotes its value. */

@@ -3,8 +3,8 @@ import type { Labels } from "../../model/labels";
 import type { Claim } from "../../model/objects";
 import type { Path } from "../../model/resource";
 import type { PodSpec, PodTerm, PodVolume, Spread, Toleration } from "../../model/workload";
-import type { JsonObject } from "../json";
-import { Fields } from "./fields";
+import { asArray, asObject, asText, type JsonObject } from "../json";
+import { Fields, Unknown } from "./fields";
 import { decodeClaim, decodeSource } from "./storage";
 
 /** Inline sources that only one pod, or one node, can hold. */
@@ -14,7 +14,13 @@ const REQUIRED = "requiredDuringSchedulingIgnoredDuringExecution";
 const TOLERATES_ALL: readonly Toleration[] = [{ key: "", operator: "Exists", value: "", effect: "" }];
 
 /** `template` has the pod's `metadata` and `spec`; `path` leads to that spec. */
-export function decodePodSpec(fields: Fields, template: JsonObject, namespace: string, path: Path): PodSpec {
+export function decodePodSpec(
+  fields: Fields,
+  template: JsonObject,
+  namespace: string,
+  path: Path,
+  claimTemplates: readonly Claim[] = NONE,
+): PodSpec {
   const spec = fields.object(template.spec, "pod spec");
   const affinity = fields.object(spec.affinity, "affinity");
   const labels = fields.labels(fields.object(template.metadata, "pod labels").labels, "pod labels");
@@ -24,6 +30,7 @@ export function decodePodSpec(fields: Fields, template: JsonObject, namespace: s
     value: fields.text(json.value, "tolerations") ?? "",
     effect: fields.text(json.effect, "tolerations") ?? "",
   }));
+  const mayBeUnnamed = spec.nodeName instanceof Unknown && spec.nodeName.mayBeBlank;
   const volumes: PodVolume[] = [];
   fields.objects(spec.volumes, "volumes").forEach((json, index) => {
     const volume = decodePodVolume(fields, json, namespace, [...path, "volumes", index]);
@@ -32,7 +39,9 @@ export function decodePodSpec(fields: Fields, template: JsonObject, namespace: s
   return {
     path,
     labels,
-    nodeName: fields.name(spec.nodeName, "node name", "Node") || undefined,
+    nodeName:
+      (mayBeUnnamed ? fields.text(spec.nodeName, "node name") : fields.name(spec.nodeName, "node name", "Node")) ||
+      undefined,
     schedulerName: fields.text(spec.schedulerName, "scheduler") || undefined,
     nodeSelector: fields.equalities(spec.nodeSelector, "node selector"),
     nodeAffinity: spec.affinity
@@ -43,6 +52,7 @@ export function decodePodSpec(fields: Fields, template: JsonObject, namespace: s
     antiAffinity: decodeTerms(fields, affinity.podAntiAffinity, namespace, labels),
     spread: decodeSpread(fields, spec.topologySpreadConstraints, namespace, labels),
     hostPorts: decodeHostPorts(fields, spec),
+    strayMount: fields.unknown.length === 0 ? findStrayMount(spec, path, claimTemplates) : undefined,
     volumes,
   };
 }
@@ -119,6 +129,19 @@ function decodeSpread(fields: Fields, value: unknown, namespace: string, labels:
       honorsAffinity: json.nodeAffinityPolicy !== "Ignore",
     };
   });
+}
+
+function findStrayMount(spec: JsonObject, path: Path, claimTemplates: readonly Claim[]): PodSpec["strayMount"] {
+  const isDeclared = (name: string): boolean =>
+    claimTemplates.some((template) => template.name === name) ||
+    asArray(spec.volumes).some((volume) => asObject(volume).name === name);
+  for (const [container, json] of asArray(spec.containers).entries()) {
+    const names = asArray(asObject(json).volumeMounts).map((mount) => asText(asObject(mount).name));
+    const index = names.findIndex((name) => name !== undefined && !isDeclared(name));
+    const name = names[index];
+    if (name) return { name, path: [...path, "containers", container, "volumeMounts", index, "name"] };
+  }
+  return undefined;
 }
 
 function decodeHostPorts(fields: Fields, spec: JsonObject): readonly string[] {

@@ -20,6 +20,10 @@ export function decodeWorkload(fields: Fields, json: JsonObject, identity: Ident
   const template = apiKind === "Pod" ? json : fields.object(spec.template, "pod spec");
   const retention = fields.object(spec.persistentVolumeClaimRetentionPolicy, "retention policy");
   const { namespace } = identity;
+  const claimTemplates = fields.objects(spec.volumeClaimTemplates, "claim templates").map((claim, index) => {
+    const name = fields.text(fields.object(claim.metadata, "claim templates").name, "claim templates") ?? "";
+    return decodeTemplate(fields, claim, namespace, name, ["spec", "volumeClaimTemplates", index]);
+  });
   return {
     kind: "Workload",
     apiKind,
@@ -36,12 +40,10 @@ export function decodeWorkload(fields: Fields, json: JsonObject, identity: Ident
       template,
       namespace,
       apiKind === "Pod" ? BARE : apiKind === "CronJob" ? SCHEDULED : TEMPLATED,
+      claimTemplates,
     ),
     strategy: decodeStrategy(fields, spec, apiKind),
-    claimTemplates: fields.objects(spec.volumeClaimTemplates, "claim templates").map((claim, index) => {
-      const name = fields.text(fields.object(claim.metadata, "claim templates").name, "claim templates") ?? "";
-      return decodeTemplate(fields, claim, namespace, name, ["spec", "volumeClaimTemplates", index]);
-    }),
+    claimTemplates,
     firstOrdinal: fields.count(fields.object(spec.ordinals, "replicas").start, "replicas") ?? 0,
     ordered: spec.podManagementPolicy !== "Parallel",
     deletesClaimsWhenDeleted: retention.whenDeleted === "Delete",

@@ -15,7 +15,7 @@ import { writtenAt } from "./expression-at";
 import { type Referent, resolveReference } from "./references";
 
 /** Why plan JSON shows an optional attribute as unknown. */
-export type Blank = "unset" | "literal-empty" | "indirect-empty" | "unknown";
+export type Blank = "unset" | "literal-empty" | "indirect-empty" | "unknown" | "untraceable";
 
 /** Where an expression's value comes from. */
 interface Trace {
@@ -72,14 +72,15 @@ export class Evaluator {
       this.traces(entry, path).map(({ expression, trace }): Blank => {
         if (!expression) return "unset";
         if (expression.constant) return expression.constant.value === "" ? "literal-empty" : "unset";
-        if (trace.open || trace.lost) return "unknown";
+        if (trace.open || trace.lost) return trace.open ? "unknown" : "untraceable";
         const blanks = trace.values.filter((value) => value === "" || value === null || value === undefined);
         const isEmpty =
           expression.references.length === 0 || (blanks.length > 0 && blanks.every((value) => value === ""));
         return isEmpty ? "indirect-empty" : "unset";
       }),
     );
-    if (answers.length === 0 || answers.includes("unknown")) return "unknown";
+    if (answers.length === 0 || answers.includes("untraceable")) return "untraceable";
+    if (answers.includes("unknown")) return answers.length === 1 ? "unknown" : "untraceable";
     return (answers.length === 1 && answers[0]) || "unset";
   }
 

@@ -59,7 +59,7 @@ export function accountOf(removal: Removal): Account {
   if ("successor" in removal && removal.successor && before)
     return {
       at: atResource(removal.successor),
-      because: `${removal.how === "new-address" ? "it" : what} is deleted at ${code(resource.address)} and created anew at ${code(removal.successor.address)}`,
+      because: `${removal.how === "new-address" ? "the claim" : what} is deleted at ${code(resource.address)} and created anew at ${code(removal.successor.address)}`,
       fixes: [moveFix(before, resource, removal.successor)],
     };
   switch (removal.how) {

@@ -67,6 +67,10 @@ export function podPlaceNote({ workload: { pod }, podZones }: Unschedulable): st
   return `the pod asks for ${wish}${zones && !podZones.some((zone) => wish.includes(zone)) ? `; ${zones}` : ""}`;
 }
 
+export function taintNote({ taints }: Unschedulable): string | false {
+  return taints.length > 0 && `the pod does not tolerate ${codes(taints, "or")}`;
+}
+
 export function tieNote({ site, by, terms, volume, storageClass }: Tie): string {
   const place = termsText(terms);
   switch (by) {
