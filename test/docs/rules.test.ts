@@ -1,0 +1,73 @@
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { analyze } from "../../src";
+import { RULES } from "../../src/rules";
+import { complaintsOf } from "./examples";
+import { examplesOf, hashOf, pageIds, patched, readPage, readRecording, RECORDINGS, sectionsOf } from "./pages";
+
+const ids = RULES.map(({ id }) => id).sort();
+
+test("the pages and the recordings are those of the rules", () => {
+  expect(pageIds().sort()).toEqual(ids);
+  expect(readdirSync(RECORDINGS).sort()).toEqual(ids.map((id) => `${id}.json`).sort());
+});
+
+test("the index lists the rules as the registry does", () => {
+  const table = sectionsOf(readPage("README"))
+    .get("Rules")
+    ?.find(({ type }) => type === "table");
+  const rows = table?.raw.trim().split("\n").slice(2);
+  expect(rows?.map((row) => row.replace(/ +/g, " "))).toEqual(
+    RULES.map(({ id, severity, summary }) => `| [${id}](${id}.md) | ${severity} | ${summary} |`),
+  );
+});
+
+describe.each(RULES)("$id", ({ id, summary }) => {
+  function reportsOf(kind: "wrong" | "right") {
+    const recording = readRecording(id);
+    if (recording?.hash !== hashOf(examplesOf(readPage(id))))
+      throw new Error(`The HCL of this page has changed. Run: npm run record:docs ${id}`);
+    expect(recording[kind]).not.toHaveLength(0);
+    return recording[kind].map((plan) => analyze(plan, { cluster: recording.cluster }));
+  }
+
+  test("has its summary and every section", () => {
+    const sections = sectionsOf(readPage(id));
+    const headings = [...sections.keys()].filter((heading) => heading !== "Already applied");
+    expect(headings).toEqual([id, "Symptom", "Cause", "Wrong", "Right", "When to ignore it"]);
+    expect(sections.get(id)?.map(({ raw }) => raw.trim().replaceAll("\n", " "))).toEqual([`${summary}.`]);
+    for (const tokens of sections.values()) expect(tokens).not.toHaveLength(0);
+  });
+
+  test("links only to rules that exist", () => {
+    const targets = [...readPage(id).matchAll(/\]\(([\w-]+)\.md\)/g)].map(([, target]) => target);
+    expect(ids).toEqual(expect.arrayContaining(targets));
+  });
+
+  test("flags each wrong example, and offers a fix", () => {
+    for (const report of reportsOf("wrong")) {
+      const complaints = complaintsOf(report);
+      expect(complaints.map(({ rule }) => rule)).toContain(id);
+      for (const { fixes } of complaints) expect(fixes).not.toHaveLength(0);
+    }
+  });
+
+  test("has nothing against the right ones", () => {
+    for (const report of reportsOf("right")) expect(complaintsOf(report)).toEqual([]);
+  });
+});
+
+describe("a page's diff", () => {
+  const listing = "a {\n  x = 1\n}\nb {\n  x = 1\n}\n";
+
+  test("changes the lines after its anchor", () => {
+    expect(patched(listing, "@@ b {\n-  x = 1\n+  x = 2")).toBe("a {\n  x = 1\n}\nb {\n  x = 2\n}\n");
+  });
+
+  test.each(["-  x = 3\n+  x = 2", "-x = 1\n+x = 2", "@@ c {\n-  x = 1"])(
+    "is refused if it does not fit: %j",
+    (diff) => {
+      expect(() => patched(listing, diff)).toThrow("does not fit");
+    },
+  );
+});
