@@ -4,7 +4,7 @@ import { alters, removes, type Resource } from "../model/resource";
 import type { Source } from "../model/source";
 import type { Change, Gap, World } from "../model/world";
 import { type ManifestFile, readFiles } from "./carriers/files";
-import { readHelm } from "./carriers/helm";
+import { namespacesOfReleases, readHelm } from "./carriers/helm";
 import { readKubectl } from "./carriers/kubectl";
 import { readManifest } from "./carriers/manifest";
 import type { Reading } from "./carriers/reading";
@@ -126,9 +126,11 @@ function readCluster(
     );
     if (name && value) defaultClassPatches.set(name, { isDefault: value === "true", resource });
   }
+  const all = changes.concat(readFiles(files, changes, entries, reading.gaps));
+  const known = (): KubeObject[] => live.concat(all.flatMap(({ before, after }) => after ?? before ?? []));
   return {
-    changes: changes.concat(readFiles(files, changes, reading.gaps)),
-    live,
+    changes: all,
+    live: live.concat(namespacesOfReleases(entries, known)),
     closed: new Set([...(snapshot?.closed ?? []), ...evidence.closed]),
     absentClasses: evidence.absentClasses,
     defaultClassPatches,

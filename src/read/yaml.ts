@@ -8,7 +8,7 @@ export function parseYamlDocuments(text: string): unknown[] {
   try {
     return yaml.parseAllDocuments(text, { merge: true, uniqueKeys: false, logLevel: "silent" }).flatMap((document) => {
       const [error] = document.errors;
-      if (!error) return [document.toJS() as unknown].filter((value) => value !== null);
+      if (!error) return [asTree(document.toJS())].filter((value) => value !== null);
       const where = error.linePos ? ` at line ${error.linePos[0].line}, column ${error.linePos[0].col}` : "";
       throw new InputError(`not valid YAML${where}: ${error.code.toLowerCase().replaceAll("_", " ")}`);
     });
@@ -16,4 +16,9 @@ export function parseYamlDocuments(text: string): unknown[] {
     if (error instanceof InputError) throw error;
     throw new InputError("the YAML nests too deeply, or has aliases that are undefined or expand too far");
   }
+}
+
+/** Throws on an alias inside its own anchor, which no walk would get to the end of. */
+function asTree(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value));
 }

@@ -1,14 +1,15 @@
 import { identityOf, type KubeObject } from "../../model/objects";
 import { type Action, alters, removes } from "../../model/resource";
 import type { Change } from "../../model/world";
-import { isModelled } from "../decode";
+import { decodeObject, isModelled } from "../decode";
 import { asObject, asText, dig, type JsonObject } from "../json";
 import type { PlanEntry } from "../plan-entry";
 import { collectSecrets, collectSensitiveVariables } from "../secrets";
 import { changeOf, decodeOrList, type Reading } from "./reading";
 
 interface Version {
-  readonly json: unknown;
+  readonly json?: unknown;
+  readonly text?: string;
   readonly object: KubeObject;
 }
 
@@ -37,12 +38,12 @@ export function readHelm(entry: PlanEntry, reading: Reading, live: readonly Kube
       address: resource.address,
     });
 
+  // With no earlier rendering to compare with, an upgrade is taken to leave its objects as they are.
   const installed: Rendered =
     old ??
+    (resource.action === "update" ? planned : undefined) ??
     new Map(
-      removes(resource.action)
-        ? liveClaimsOf(entry, live).map((object) => [identityOf(object), { json: undefined, object }])
-        : [],
+      removes(resource.action) ? liveClaimsOf(entry, live).map((object) => [identityOf(object), { object }]) : [],
     );
   const wanted = planned ?? (resource.action === "update" ? installed : undefined);
   return [...new Set([...installed.keys(), ...(wanted?.keys() ?? [])])].flatMap((identity) => {
@@ -59,25 +60,38 @@ export function readHelm(entry: PlanEntry, reading: Reading, live: readonly Kube
   });
 }
 
+/** The namespaces that releases create if they are missing, and that nothing else accounts for. */
+export function namespacesOfReleases(entries: readonly PlanEntry[], known: () => readonly KubeObject[]): KubeObject[] {
+  const names = new Set(
+    entries.flatMap(({ resource, after }) =>
+      resource.carrier === "helm" && after?.create_namespace === true ? (asText(after.namespace) ?? []) : [],
+    ),
+  );
+  if (names.size > 0) for (const { kind, name } of known()) if (kind === "Namespace") names.delete(name);
+  return [...names].map((name) => decodeObject({ kind: "Namespace", metadata: { name } }, {}));
+}
+
 function actionOn(before: Version | undefined, after: Version | undefined, release: Action): Action {
   if (!before) return release === "keep" ? "keep" : "create";
   const isKept = before.object.annotations.get("helm.sh/resource-policy") === "keep";
   if (!after) return isKept ? "forget" : "delete";
   if (removes(release) && !isKept) return "replace";
-  return JSON.stringify(before.json) === JSON.stringify(after.json) ? "keep" : "update";
+  return before.text === after.text ? "keep" : "update";
 }
 
 function render(values: JsonObject | undefined, { resource }: PlanEntry, { gaps }: Reading): Rendered | undefined {
-  let objects: unknown[];
+  let objects: Omit<Version, "object">[];
   try {
-    objects = Object.values(asObject(JSON.parse(asText(values?.manifest) ?? "")));
+    objects = Object.values(asObject(JSON.parse(asText(values?.manifest) ?? "")))
+      .filter(isModelled)
+      .map((json) => ({ json, text: JSON.stringify(json) }));
   } catch {
     return undefined;
   }
   const rendered: Rendered = new Map();
-  for (const json of objects.filter(isModelled)) {
+  for (const { json, text } of objects) {
     const object = decodeOrList(json, { resource, namespace: asText(values?.namespace) }, gaps);
-    if (object) rendered.set(identityOf(object), { json, object });
+    if (object) rendered.set(identityOf(object), { json, text, object });
   }
   return rendered;
 }

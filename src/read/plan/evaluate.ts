@@ -33,6 +33,8 @@ interface Trace {
 interface Frame {
   readonly scope: Scope;
   readonly forEach?: unknown;
+  /** What `each.key` or `count.index` is here. */
+  readonly key?: string | number;
   readonly iterators?: ReadonlyMap<string, Expression>;
   /** Only plain references have led here, so a value found is the attribute's value. */
   readonly exact: boolean;
@@ -40,6 +42,7 @@ interface Frame {
 
 const EVERY_ELEMENT = "[*]";
 const MOST_STEPS = 500;
+const DEEPEST_MASK = 64;
 const MODULE_STEP = /module\.[^.[]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./gy;
 
 /** Follows expressions through variables, locals, module outputs and `each`, without evaluating operators. */
@@ -99,7 +102,13 @@ export class Evaluator {
         this.follow(
           expression,
           [],
-          { scope: block.scope, forEach: block.json.for_each_expression, iterators, exact: true },
+          {
+            scope: block.scope,
+            forEach: block.json.for_each_expression,
+            key: entry.resource.key,
+            iterators,
+            exact: true,
+          },
           entry,
           trace,
         );
@@ -123,7 +132,7 @@ export class Evaluator {
         const inner = { ...frame, exact: frame.exact && isReference };
         if (referent.kind !== "resource") this.followIndirection(referent, onward, inner, entry, trace);
         else
-          for (const target of this.instances(referent, frame.scope, entry, byOwnKey)) {
+          for (const target of this.instances(referent, frame.scope, entry, byOwnKey ? frame.key : undefined)) {
             trace.resources.push(target);
             if (marks(target.afterUnknown, onward)) trace.open = true;
             else record(target.after, onward, inner, trace);
@@ -153,8 +162,11 @@ export class Evaluator {
       }
       case "variable": {
         const input = inputOf(scope, referent.name);
-        if (input && scope.call)
-          return into(input, rest, { scope: scope.call.parent, forEach: scope.call.json.for_each_expression, exact });
+        if (input && scope.call) {
+          const { parent, json } = scope.call;
+          const key = keyOfCall(scope, entry);
+          return into(input, rest, { scope: parent, forEach: json.for_each_expression, key, exact });
+        }
         const given = scope.call ? undefined : dig(this.configuration.variables, referent.name, "value");
         return record(
           given === undefined ? dig(scope.module, "variables", referent.name, "default") : given,
@@ -179,12 +191,12 @@ export class Evaluator {
     { block, key }: { block: string; key?: string },
     scope: Scope,
     { resource }: PlanEntry,
-    byOwnKey: boolean,
+    ownKey: Frame["key"],
   ): readonly PlanEntry[] {
     const shared = resource.block.startsWith(scope.prefix);
     const module = shared ? (resource.address.match(MODULE_STEP) ?? []).slice(0, scope.depth).join("") : scope.prefix;
     const base = module + block.slice(scope.prefix.length);
-    const wanted = key ?? (byOwnKey ? resource.key : undefined);
+    const wanted = key ?? ownKey;
     const spellings =
       wanted === undefined ? [base] : [base, `${base}[${wanted}]`, `${base}[${JSON.stringify(String(wanted))}]`];
     const exact = spellings.map((address) => this.byAddress().get(address)).find((entry) => entry);
@@ -193,6 +205,12 @@ export class Evaluator {
       ({ resource: other, after }) => after && (!shared || other.address.startsWith(module)),
     );
   }
+}
+
+/** The key of the module instance that a resource lies in. */
+function keyOfCall(scope: Scope, { resource }: PlanEntry): string | undefined {
+  const step = resource.block.startsWith(scope.prefix) ? resource.address.match(MODULE_STEP)?.[scope.depth - 1] : "";
+  return /\["?(.*?)"?\]\.$/.exec(step ?? "")?.[1];
 }
 
 function record(value: unknown, [step, ...rest]: Path, frame: Frame, trace: Trace): void {
@@ -205,9 +223,10 @@ function record(value: unknown, [step, ...rest]: Path, frame: Frame, trace: Trac
 }
 
 /** Whether a mask marks the value at `path`, something around it or something in it. */
-function marks(mask: unknown, [step, ...rest]: Path): boolean {
+function marks(mask: unknown, [step, ...rest]: Path, depth = 0): boolean {
+  if (depth > DEEPEST_MASK) return true;
   if (typeof mask !== "object" || mask === null) return mask === true;
   return step === undefined || step === EVERY_ELEMENT
-    ? Object.values(mask).some((inner) => marks(inner, rest))
-    : marks(dig(mask, step), rest);
+    ? Object.values(mask).some((inner) => marks(inner, rest, depth + 1))
+    : marks(dig(mask, step), rest, depth + 1);
 }
