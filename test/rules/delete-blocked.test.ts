@@ -10,6 +10,7 @@ import {
   kept,
   live,
   nameOf,
+  namespace,
   pod,
   quiet,
   replaced,
@@ -50,6 +51,11 @@ quiet({
     plan: [deleted(data), deleted(helm(), { recorded })],
     ...inUse,
     lost: GONE.lost,
+  },
+  "a namespace frees the volume that is deleted with it": {
+    plan: [deleted(namespace()), deleted(volume({ class: "manual" }))],
+    cluster: aws(bound(claim({ namespace: "shop", class: "manual", volume: "disk" }), { reclaim: "Retain" })),
+    apply: "succeeds",
   },
   "an unbound volume is replaced": {
     plan: [replaced(volume())],

@@ -6,6 +6,7 @@ import {
   flagged,
   HOSTNAME,
   manifest,
+  pod,
   quiet,
   RWO,
   RWOP,
@@ -35,6 +36,15 @@ quiet({
     plan: [volume({ source: { local: { path: "/mnt" } }, on: { [HOSTNAME]: unknown() } })],
     cluster,
   },
+  "a mount of a claim template": { plan: [statefulSet({ mountsVolume: "data", template: { class: "gp3" } })], cluster },
+  "a mount of a template whose name is unknown": {
+    plan: [statefulSet({ mountsVolume: "data", template: { name: unknown(), class: "gp3" } })],
+    cluster,
+  },
+  "a mount of a volume whose name is unknown": {
+    plan: [pod({ mountsVolume: "tmp", mounts: [], volumes: [{ name: unknown(), emptyDir: {} }] })],
+    cluster,
+  },
   "Recycle on a volume": { plan: [volume({ reclaim: "Recycle" })], cluster },
 });
 
@@ -57,6 +67,12 @@ flagged("invalid-value", {
     plan: [volume({ source: { local: { path: "/mnt" } } })],
     error: VOLUME,
     says: ["Local volume requires node affinity"],
+  },
+  "a mount that names no volume": {
+    plan: [statefulSet({ mountsVolume: "dta", template: { class: "gp3" } })],
+    cluster,
+    error: SET,
+    says: ["dta"],
   },
   "Recycle on a class": { plan: [storageClass({ reclaim: "Recycle" })], error: CLASS, ...FAILS },
   "an empty namespace": { plan: data({ namespace: "" }), error: CLAIM, ...FAILS },

@@ -45,6 +45,10 @@ quiet({
     plan: [helm(undefined, { namespace: "shop", create_namespace: true }), dependent(data, "helm_release.chart")],
     cluster,
   },
+  "a release would create it, but the plan does so first": {
+    plan: [namespace(), dependent(helm(undefined, { namespace: "shop", create_namespace: true }), NAMESPACE)],
+    cluster,
+  },
   "a chart holds both": { plan: [helm([data, namespace()])], cluster, apply: "succeeds" },
   "a file beside the plan holds both": { plan: [], beside: [namespace(), data], cluster },
   "the namespace is unknown": { plan: [inNamespace(unknown())], cluster },

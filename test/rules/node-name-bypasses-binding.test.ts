@@ -22,6 +22,7 @@ import {
   statefulSet,
   storageClass,
   unawaited,
+  unknown,
   via,
   volume,
 } from "../support";
@@ -101,6 +102,11 @@ flagged("node-name-bypasses-binding", {
       claim({ class: nameOf(CLASS) }),
       pinned,
     ],
+    cluster: aws(),
+    error: POD,
+  },
+  "a node whose name is unknown until apply": {
+    plan: [data, pod({ nodeName: unknown() })],
     cluster: aws(),
     error: POD,
   },

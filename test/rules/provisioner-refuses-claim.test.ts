@@ -27,6 +27,7 @@ const localPath = { provisioner: "rancher.io/local-path" };
 
 quiet({
   "a single-pod claim on a disk": asking({ modes: [RWOP] }),
+  "an in-tree class's zone parameter": asking({}, { provisioner: "kubernetes.io/aws-ebs", parameters: { zone: "a" } }),
   "a provisioner outside the catalog": asking({ modes: [RWX] }, { provisioner: "example.com/ours" }),
   "a static volume takes the claim first": {
     plan: [

@@ -28,7 +28,7 @@ const set = (size) => statefulSet({ template: { class: "gp3", size } });
 
 quiet({
   "the class expands": { plan: [grow("gp3")], cluster, apply: "succeeds" },
-  "the class is not known": { plan: [grow("ours")], unchecked: /expan|ours/ },
+  "the class is not known": { plan: [grow("ours")], apply: "unknown", unchecked: /expan|ours/ },
   "the plan allows expansion first": {
     plan: [updated(fixed, storageClass()), dependent(grow("fast"), CLASS)],
     cluster: aws(fixed, bound(sized("5Gi", "fast"))),

@@ -36,6 +36,15 @@ quiet({
     cluster: aws(),
     ...RUNS,
   },
+  "an in-tree class names the pod's zone as a parameter": {
+    plan: [
+      storageClass({ provisioner: "kubernetes.io/aws-ebs", immediate: true, parameters: { zone: "b" } }),
+      claim({ class: "fast" }),
+      pod(inB),
+    ],
+    cluster: aws(),
+    ...RUNS,
+  },
   "a shared file system has no zone": { plan: [claim({ class: "efs" }), pod(inB)], cluster: aws(), ...RUNS },
   "a late volume joins a bound one": {
     plan: [inZone("old", "b"), data, pod({ mounts: ["old", "data"] })],

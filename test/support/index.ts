@@ -4,3 +4,4 @@ export * from "./objects";
 export * from "./plan";
 export * from "./resources";
 export * from "./scenarios";
+export * from "./recorded";

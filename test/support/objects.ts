@@ -108,7 +108,14 @@ function podTemplate({ name, mounts = ["data"], volumes = [], image = "app:1", o
   return {
     metadata: { labels },
     spec: {
-      containers: [{ name: "main", image, env: given.env, ports: hostPort && [{ containerPort: 80, hostPort }] }],
+      containers: [
+        {
+          name: "main",
+          image,
+          volumeMounts: given.mountsVolume && [{ name: given.mountsVolume, mountPath: "/data" }],
+          ports: hostPort && [{ containerPort: 80, hostPort }],
+        },
+      ],
       volumes: sources.map((source, index) => ({ name: `v${index}`, ...source })),
       nodeName: given.nodeName,
       nodeSelector: given.nodeSelector,
@@ -127,7 +134,7 @@ const workload =
   (options = {}) => {
     const given = { name: "app", namespace: "default", ...defaults, ...options };
     const template = podTemplate(given);
-    const labels = kind === "Pod" ? template.metadata.labels : undefined;
+    const labels = kind === "Pod" ? template.metadata.labels : given.labels;
     return object(apiVersion, kind, { ...given, labels }, { spec: specOf(template, given) });
   };
 

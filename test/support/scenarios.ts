@@ -65,7 +65,7 @@ export function flagged(rule, scenarios) {
       const fixes = finding.fixes.flatMap(({ text, code }) => [text, code]).join("\n");
       const prose = [finding.message, finding.symptom, ...finding.notes, fixes].join("\n");
       expect(fixes).not.toBe("");
-      expect(prose).not.toMatch(/undefined|\[object |NaN|``/);
+      expect(prose).not.toMatch(/undefined|\[object |NaN|``|\(node \d/);
       for (const text of says) expect(prose).toMatch(text);
       for (const text of neverOffers) expect(fixes).not.toMatch(text);
       if (attribute) expect(finding.attribute).toBe(attribute);

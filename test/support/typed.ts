@@ -7,6 +7,7 @@ const RENAMED = {
   containers: "container",
   ports: "port",
   volumes: "volume",
+  volumeMounts: "volume_mount",
   tolerations: "toleration",
   limits: "limit",
   nodeSelectorTerms: "node_selector_term",
@@ -16,7 +17,11 @@ const RENAMED = {
 };
 const SOURCES = ["csi", "nfs", "local", "hostPath", "gcePersistentDisk", "awsElasticBlockStore", "cephfs", "glusterfs"];
 
-const snakeCase = (name) => name.replace(/(?<=.)[A-Z]/g, "_$&").toLowerCase();
+const snakeCase = (name) =>
+  name
+    .replace("CSI", "Csi")
+    .replace(/(?<=.)[A-Z]/g, "_$&")
+    .toLowerCase();
 const isPlain = (value) => typeof value === "object" && value !== null && !(value instanceof Expression);
 
 export const typeOf = ({ kind }) => `kubernetes_${snakeCase(kind)}_v1`;

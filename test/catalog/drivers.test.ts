@@ -1,0 +1,118 @@
+import { describe, expect, it } from "vitest";
+import { DRIVERS, findDriver } from "../../src/catalog/drivers";
+import {
+  alarmsOf,
+  claim,
+  CLASS,
+  EBS,
+  EFS,
+  nameOf,
+  node,
+  pod,
+  reportOf,
+  ROX,
+  RWOP,
+  RWX,
+  storageClass,
+  unawaited,
+  ZONE,
+} from "../support";
+
+const BLOCK = { volumeMode: "Block" };
+const [MANY, READERS, ONE_POD] = [RWX, ROX, RWOP].map((mode) => ({ modes: [mode] }));
+const SELECTS = { selector: { use: "db" } };
+const GCE = "pd.csi.storage.gke.io";
+const AZURE = "disk.csi.azure.com";
+
+const findingsOn = (provisioner, { parameters, ...wanted }) =>
+  alarmsOf(
+    reportOf({
+      plan: [storageClass({ provisioner, parameters }), unawaited(claim({ class: nameOf(CLASS), ...wanted })), pod()],
+    }),
+  ).map(({ rule }) => rule);
+
+const ofType = (type, size, more?) => ({ parameters: { type }, size, ...more });
+
+describe.each([
+  [
+    EBS,
+    [
+      ONE_POD,
+      BLOCK,
+      ofType("io2", "4Gi", { ...MANY, ...BLOCK }),
+      ofType("gp2", "16Ti"),
+      ofType("gp3", "64Ti"),
+      ofType("st1", "125Gi"),
+      { size: "1Mi" },
+    ],
+    [
+      MANY,
+      READERS,
+      SELECTS,
+      { ...MANY, ...BLOCK },
+      ofType("io2", "4Gi", MANY),
+      ofType("gp2", "16385Gi"),
+      ofType("io1", "3Gi"),
+      ofType("sc1", "124Gi"),
+    ],
+  ],
+  ["kubernetes.io/aws-ebs", [ONE_POD], [MANY]],
+  ["ebs.csi.eks.amazonaws.com", [ONE_POD], [SELECTS]],
+  [EFS, [MANY, { size: "1Pi" }], [READERS, BLOCK]],
+  ["fsx.csi.aws.com", [MANY, { size: "1Gi" }], [READERS]],
+  [GCE, [ONE_POD, { ...MANY, ...BLOCK }, ofType("hyperdisk-ml", "5Gi", READERS)], [MANY, READERS]],
+  ["kubernetes.io/gce-pd", [ONE_POD], [SELECTS]],
+  [
+    "filestore.csi.storage.gke.io",
+    [MANY, READERS, { size: "1Gi" }],
+    [BLOCK, { parameters: { tier: "enterprise" }, size: "11Ti" }],
+  ],
+  [AZURE, [{ ...MANY, ...BLOCK, parameters: { maxShares: "2" } }], [MANY, READERS, { ...MANY, ...BLOCK }]],
+  ["kubernetes.io/azure-disk", [ONE_POD], [MANY]],
+  ["file.csi.azure.com", [MANY, READERS], [BLOCK]],
+  ["cinder.csi.openstack.org", [MANY, BLOCK], [SELECTS]],
+  ["cephfs.manila.csi.openstack.org", [MANY, READERS], [BLOCK]],
+  ["csi.vsphere.vmware.com", [MANY, READERS, BLOCK], [{ ...MANY, ...BLOCK }]],
+  ["dobs.csi.digitalocean.com", [{ size: "1Mi" }, { size: "16Ti" }], [MANY, { size: "17Ti" }]],
+  ["csi.hetzner.cloud", [{ size: "1Gi" }], [MANY]],
+  ["rook-ceph.rbd.csi.ceph.com", [READERS, { ...MANY, ...BLOCK }], [MANY]],
+  ["cephfs.csi.ceph.com", [MANY], [BLOCK]],
+  ["driver.longhorn.io", [MANY], [READERS]],
+  ["nfs.csi.k8s.io", [MANY, READERS], [BLOCK, SELECTS]],
+  ["cluster.local/nfs-subdir-external-provisioner", [MANY], [SELECTS]],
+  ["rancher.io/local-path", [ONE_POD], [MANY, READERS, BLOCK, SELECTS]],
+  ["k8s.io/minikube-hostpath", [MANY, SELECTS], []],
+])("%s", (provisioner, accepted, refused) => {
+  it.each(accepted)("provisions %j", (wanted) => expect(findingsOn(provisioner, wanted)).toEqual([]));
+  it.each(refused)("refuses %j", (wanted) =>
+    expect(findingsOn(provisioner, wanted)).toEqual(["provisioner-refuses-claim"]),
+  );
+});
+
+it.each([
+  [EBS, ZONE, {}, "at-risk"],
+  [GCE, "topology.gke.io/zone", {}, "at-risk"],
+  [GCE, "topology.gke.io/zone", { "replication-type": "regional-pd" }, "runs"],
+  [AZURE, "topology.disk.csi.azure.com/zone", { skuName: "Premium_LRS" }, "at-risk"],
+  [AZURE, "topology.disk.csi.azure.com/zone", { skuname: "Premium_ZRS" }, "runs"],
+  ["filestore.csi.storage.gke.io", "topology.gke.io/zone", {}, "runs"],
+  ["driver.longhorn.io", null, {}, "runs"],
+])(
+  "on an Immediate volume of %s (%s, %j), a pod in one of two zones is %s",
+  (provisioner, key, parameters, verdict) => {
+    const report = reportOf({
+      plan: [
+        storageClass({ provisioner, parameters, immediate: true }),
+        claim({ class: nameOf(CLASS) }),
+        pod({ nodeSelector: { [ZONE]: "b" } }),
+      ],
+      cluster: ["a", "b"].map((zone) => node(zone, zone, { drivers: { [provisioner]: key } })),
+    });
+    expect(report.workloads[0].verdict).toBe(verdict);
+  },
+);
+
+it.each(DRIVERS)("$name has a source, and no other entry hides its names", (driver) => {
+  expect(driver.source).toBeTruthy();
+  for (const name of [driver.name, ...(driver.aliases ?? [])]) expect(findDriver(name)).toBe(driver);
+});

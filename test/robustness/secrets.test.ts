@@ -1,0 +1,82 @@
+import { expect, it } from "vitest";
+import { analyze } from "../../src/analyze";
+import { loadSource } from "../../src/cli/source-files";
+import { FORMATS } from "../../src/report/format";
+import { outcome, plan, show } from "../report/outcomes";
+import {
+  alarmsOf,
+  aws,
+  bound,
+  claim,
+  csi,
+  deleted,
+  EFS,
+  helm,
+  kubectl,
+  listOf,
+  manifest,
+  placed,
+  pod,
+  readJson,
+  reportOf,
+  sensitive,
+  storageClass,
+  unawaited,
+  volume,
+} from "../support";
+
+const hush = sensitive("hush-hush");
+const variables = { secret: hush };
+
+async function expectHushed(report, secret = /hush/i) {
+  expect(alarmsOf(report)).not.toEqual([]);
+  for (const format of FORMATS)
+    expect(await show(format, outcome(plan(report)), { verbose: true })).not.toMatch(secret);
+}
+
+it.each([
+  ["a class name", [claim({ class: hush })]],
+  ["a claim's name", [placed(claim({ name: hush }), { name: "data" })]],
+  ["a namespace", [claim({ namespace: hush })]],
+  ["a size that is refused", [claim({ size: hush })]],
+  ["a selector", [claim({ class: "instant", selector: { use: hush } })]],
+  ["a node name", [unawaited(claim({ class: "gp3" })), pod({ nodeName: hush })]],
+  ["a mounted claim", [pod({ mounts: [hush] })]],
+  ["a volume's handle", ["a", "b"].map((name) => volume({ name, source: csi(EFS, hush, { path: name }) }))],
+  ["a class's parameter", [storageClass({ parameters: { zone: hush } }), claim({ class: "fast" }), pod()]],
+  ["a manifest", [manifest(claim({ class: hush }))]],
+  ["a chart's values", [helm([claim({ class: "hush-hush" })], { set_sensitive: [{ name: "class", value: hush }] })]],
+  [
+    "a variable inside a chart's YAML",
+    [helm([claim({ class: "hush-hush" })], { values: [sensitive("persistence:\n  class: hush-hush\n")] })],
+  ],
+  [
+    "the part of kubectl's body that it masks",
+    [kubectl(claim({ class: "pg3", labels: { key: "(sensitive value)" } }), { yaml_body: hush })],
+  ],
+  ["a value with quotes and a line break", [claim({ class: sensitive('a "hush"\nhush') })]],
+])("never prints %s", (_, resources) =>
+  expectHushed(reportOf({ plan: resources, planned: { variables }, cluster: aws() })),
+);
+
+it("never prints a deleted manifest's value, which only `manifest` marks", () => {
+  const data = claim({ name: "hush-hush", class: "gp3" });
+  const gone = deleted(manifest(data), { name: "data" });
+  gone.before.manifest = claim({ name: hush, class: "gp3" });
+  return expectHushed(reportOf({ plan: [gone], cluster: aws(bound(data)) }));
+});
+
+it("never prints a size in the spelling that the API gives it", () =>
+  expectHushed(reportOf({ plan: [manifest(claim({ size: sensitive("78848Mi") }))] }), /78848|77Gi/));
+
+it("leaves them out of code frames", async () => {
+  const folder = "test/fixtures/plans/secrets";
+  const json = readJson(folder, "plan.json");
+  const report = analyze(json, { source: await loadSource(json, folder), cluster: listOf(aws()) });
+  expect(report.findings.map(({ location }) => location.line)).toHaveLength(2);
+  await expectHushed(report);
+});
+
+it("prints what kubectl's masked copy shows", () => {
+  expect(reportOf({ plan: [kubectl(claim({ class: "pg3" }))], cluster: aws() }).findings[0].message).toContain("pg3");
+});
