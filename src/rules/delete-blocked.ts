@@ -30,7 +30,9 @@ export const deleteBlocked = defineRule({
           holderIsUpdated && "Terraform deletes first, and only then updates what depended on the object",
           `it stays Terminating, and goes as soon as ${isClaim ? "its last pod does, which may be much later" : "its claim does"}`,
         ],
-        symptom: `timeout after 20m: ${code(subject.name)} still exists with its protection finalizer`,
+        symptom: isClaim
+          ? `Persistent volume claim ${subject.name} still exists with finalizers: [kubernetes.io/pvc-protection]`
+          : `Persistent volume ${subject.name} still exists`,
         fixes: [
           after && { text: "undo the change that forces the replacement" },
           isClaim &&

@@ -24,7 +24,10 @@ export const namespaceMissing = defineRule({
         creator && `nothing makes it wait for ${code(creator.address)}`,
         remover && `${code(remover.address)} deletes the namespace`,
       ],
-      symptom: `namespaces "${subject.namespace}" not found`,
+      symptom:
+        remover && !creator
+          ? `unable to create new content in namespace ${subject.namespace} because it is being terminated`
+          : `namespaces "${subject.namespace}" not found`,
       fixes: [
         creator && subject.resource && creator.block !== subject.resource.block
           ? orderFix(subject.resource, creator)

@@ -1,3 +1,4 @@
+import { isPlaceholder } from "../model/objects";
 import type { CauseOf } from "../predict/problem";
 import { at, CLASS_FIELD, defineRule, type Explanation, REQUEST_FIELD } from "./support/rule";
 import { chainOf } from "./support/scheduling";
@@ -69,7 +70,7 @@ function detailOf({ site: { claim }, storageClass, driver, refusal }: CauseOf<"p
     case "outside-topology":
       return {
         at: inClass(storageClass.allowedTopologies ? "allowedTopologies" : "parameters"),
-        what: `may not make a volume where node ${code(refusal.node)} is`,
+        what: `may not make a volume where ${isPlaceholder(refusal.node) ? "the pod's node" : `node ${code(refusal.node)}`} is`,
         event: "topology from selected node is not in requisite",
         fixes: [
           {
