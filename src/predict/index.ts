@@ -1,13 +1,14 @@
-import { addTo, NONE } from "../model/collections";
-import type { Resource } from "../model/resource";
+import { NONE } from "../model/collections";
+
 import { hasStorage, type Workload } from "../model/workload";
-import { type Change, dependsOn, type Gap, type World } from "../model/world";
+import type { Change, Gap, World } from "../model/world";
 import { Cluster } from "./cluster/cluster";
 import { Nodes } from "./cluster/nodes";
 import { DOUBTS } from "./doubts";
 import { exploreScenario } from "./explore";
 import { type Failure, isSure, type Outcomes } from "./outcomes";
-import { type Problem, problemOf, type Victim, victimOf } from "./problem";
+import { type Problem, problemOf, victimOf } from "./problem";
+import { ProblemSet, withoutRepeats } from "./problem-set";
 import { type Loss, predictDeletions } from "./review/deletion";
 import { findHazards } from "./review/hazards";
 import { findRefusals } from "./review/refusals";
@@ -16,6 +17,7 @@ import { type Scenario, scenariosOf } from "./scenario/scenario";
 import type { Step } from "./scenario/steps";
 import type { Settings } from "./settings";
 import type { Hindrance } from "./simulate/run";
+import { unreachedFinder } from "./unreached";
 import { type ApplyVerdict, bothVerdicts, type ClaimPrediction, type WorkloadVerdict } from "./verdicts";
 
 export interface Prediction {
@@ -33,7 +35,7 @@ export function predict(world: World, settings: Settings): Prediction {
   const scenarios = scenariosOf(cluster, new Nodes(cluster));
   const hindrances = findRefusals(cluster);
   const hazards = findHazards(cluster, (change) => hindrances.has(change));
-  const problems = new Problems();
+  const problems = new ProblemSet();
 
   // Each scenario is first followed on its own, so that one run finds the faults behind other faults too.
   const outcomes = scenarios.map((scenario) => exploreScenario(cluster, scenario, hindrances));
@@ -72,23 +74,9 @@ export function predict(world: World, settings: Settings): Prediction {
     });
   }
 
-  const deletions = predictDeletions(cluster);
-  // A new address for one object both loses its data and races with itself. One `moved` block mends both.
-  const successors = new Set(
-    deletions.losses.flatMap(
-      ({ removal, accepted }) => (!accepted && "successor" in removal && removal.successor) || [],
-    ),
-  );
-  const isToldAsLoss = ({ cause }: Problem): boolean =>
-    cause.kind === "already-exists" && successors.has(cause.change.resource);
-  const prediction: Prediction = {
-    apply,
-    claims: [],
-    workloads: [],
-    losses: deletions.losses,
-    problems: [...problems.list().filter((problem) => !isToldAsLoss(problem)), ...hazards, ...deletions.problems],
-    gaps: [...deletions.gaps],
-  };
+  const { losses, gaps, problems: removals } = predictDeletions(cluster);
+  const all = withoutRepeats([...problems.list(), ...hazards, ...removals]);
+  const prediction: Prediction = { apply, claims: [], workloads: [], losses, problems: all, gaps: [...gaps] };
   for (const outcome of outcomes) collect(outcome, prediction);
   if (!cluster.isClosed("Node") && prediction.workloads.some(({ workload }) => hasStorage(workload)))
     prediction.gaps.push({ message: DOUBTS.nodes.gap });
@@ -110,7 +98,7 @@ function verdictOf({ certain, fault }: Failure | Hindrance, broken: ApplyVerdict
 function failuresOutside(
   scenarios: readonly Scenario[],
   refusals: ReadonlyMap<Change, Hindrance>,
-  problems: Problems,
+  problems: ProblemSet,
 ): Failure[] {
   const followed = new Set(
     refusals.size > 0
@@ -122,58 +110,4 @@ function failuresOutside(
     problems.addAll(new Map([[fault.key, problemOf(fault.cause, { certain, doubts: fault.doubts })]]));
     return { resource: change.resource, certain, fault };
   });
-}
-
-/** Finds the failure that keeps Terraform from a resource. A dependency on a block is one on all its instances. */
-function unreachedFinder(
-  { order }: World,
-  failures: readonly Failure[],
-): (resource: Resource, own: ReadonlySet<Resource>) => Hindrance | undefined {
-  const byBlock = new Map<string, Failure[]>();
-  const weight = (failure: Failure): number => Number(failure.certain) + 2 * Number(isSure(failure.fault));
-  for (const failure of failures.toSorted((a, b) => weight(b) - weight(a)))
-    addTo(byBlock, failure.resource.block, failure);
-  return (resource, own) => {
-    let worst: Failure | undefined;
-    for (const block of order.dependencies(resource).keys()) {
-      const failure = byBlock
-        .get(block)
-        ?.find((candidate) => !own.has(candidate.resource) && dependsOn(order, resource, candidate.resource));
-      if (failure && (!worst || weight(failure) > weight(worst))) worst = failure;
-    }
-    return (
-      worst && {
-        when: "unreached",
-        certain: worst.certain,
-        fault: { key: worst.fault.key, doubts: worst.fault.doubts },
-      }
-    );
-  };
-}
-
-/** One cause is one problem, however many scenarios meet it. */
-class Problems {
-  private readonly byKey = new Map<string, { problem: Problem; victims: Map<string, Victim> }>();
-
-  addAll(problems: ReadonlyMap<string, Problem> | undefined): void {
-    for (const [key, problem] of problems ?? NONE) {
-      const known = this.byKey.get(key);
-      const isGraver =
-        known &&
-        ((problem.certain && !known.problem.certain) ||
-          (known.problem.preexisting && !problem.preexisting) ||
-          problem.doubts.length < known.problem.doubts.length);
-      if (!known) this.byKey.set(key, { problem, victims: new Map() });
-      else if (isGraver && (known.problem.preexisting || !problem.preexisting)) known.problem = problem;
-      for (const victim of problem.victims) this.addVictim(key, victim);
-    }
-  }
-
-  addVictim(key: string, victim: Victim): void {
-    this.byKey.get(key)?.victims.set(`${victim.kind}/${victim.namespace}/${victim.name}`, victim);
-  }
-
-  list(): Problem[] {
-    return Array.from(this.byKey.values(), ({ problem, victims }) => ({ ...problem, victims: [...victims.values()] }));
-  }
 }

@@ -116,6 +116,8 @@ export type Removal =
 
 export interface Reclaim {
   readonly policy: string | undefined;
+  /** The claim's volume, where its name is known. */
+  readonly volume?: string;
   readonly from: "volume" | "class" | "nothing";
   readonly name?: string;
 }

@@ -19,7 +19,7 @@ export const dataLoss = defineRule({
       const { at, because, fixes } = accountOf(removal);
       const isAsked = removal.how === "scaled-down" || removal.how === "set-deleted";
       const hasPolicy = removal.how !== "cloud-disk" && removal.how !== "cluster";
-      const volume = reclaim.from === "volume" && claims.length === 1 ? reclaim.name : undefined;
+      const volume = claims.length === 1 ? reclaim.volume : undefined;
       const [first] = claims;
       return {
         at,

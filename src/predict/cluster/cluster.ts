@@ -44,6 +44,9 @@ export class Cluster {
     this.classes = new Classes(this);
     this.slips = new Slips(this.inventory);
     this.livePods = new LivePods(this.inventory.pods);
+    // A snapshot lists no workloads, but their pods prove them.
+    for (const slot of this.inventory.pods.length > 0 ? this.inventory.workloads.values() : NONE)
+      if (!slot.current && slot.planned && this.livePods.ownedBy(slot.planned).length > 0) slot.current = slot.planned;
   }
 
   isClosed(kind: Kind): boolean {

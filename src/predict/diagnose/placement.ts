@@ -116,11 +116,15 @@ export function constraintFault(
   const [first, ...others] = blocking ? [blocking] : ties;
   if (!first || !(blocking || BY_VOLUME.includes(failure.decisive))) {
     const isCramped = REJECTIONS.indexOf(failure.decisive) > REJECTIONS.indexOf("volume-zone");
-    return faultOfPod(
+    const fault = faultOfPod(
       workload,
       { kind: "no-node", unschedulable: failure, tie: isCramped ? first : undefined },
       doubts,
     );
+    // Whichever pods are left over, full nodes are one problem.
+    return failure.decisive === "attach-limit"
+      ? { ...fault, key: `attach-limit ${run.scenario.workloads[0]?.key}` }
+      : fault;
   }
   const state = run.claims.get(`${first.site.namespace}/${first.site.name}`);
   const zone = first.storageClass?.parameters.get(state?.info?.driver?.volumeZoneParameter ?? "");

@@ -117,17 +117,18 @@ function fateOf(cluster: Cluster, site: ClaimSite): Pick<Loss, "reclaim" | "cert
       volume.annotations.has("pv.kubernetes.io/provisioned-by") || (!slot.live && volume.name.startsWith("pvc-"));
     const policy = [...policies].find((candidate) => candidate !== "Retain") ?? "Retain";
     return {
-      reclaim: { policy, from: "volume", name: volume.name },
+      reclaim: { policy, volume: volume.name, from: "volume", name: volume.name },
       certain: isProvisioned && policies.size === 1,
       doubts: NONE,
     };
   }
   const info = classOf(cluster, site);
   const isProvisioned = info?.provisions && (site.claim.volumeName?.startsWith("pvc-") ?? true);
-  if (!info?.storageClass || !isProvisioned) return { reclaim: UNKNOWN_POLICY, certain: false, doubts: NONE };
+  if (!info?.storageClass || !isProvisioned)
+    return { reclaim: { ...UNKNOWN_POLICY, volume: site.claim.volumeName }, certain: false, doubts: NONE };
   const isKnown = info.standing === "known";
   return {
-    reclaim: { policy: info.storageClass.reclaimPolicy, from: "class", name: info.name },
+    reclaim: { policy: info.storageClass.reclaimPolicy, volume: site.claim.volumeName, from: "class", name: info.name },
     certain: isKnown,
     doubts: isKnown ? NONE : info.doubts,
   };

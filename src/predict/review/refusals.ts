@@ -54,7 +54,7 @@ function collision({ inventory, world }: Cluster, change: Change, subject: KubeO
   if (change.before && inventory.slotOf(change.before).writer === change) return exists(change);
   // Nothing orders the delete at the old address before the create at the new one.
   if (remover) return exists(remover, remover.action === "replace-create-first");
-  const isAdopted = carrier === "helm" && live?.annotations.has("meta.helm.sh/release-name");
+  const isAdopted = carrier === "helm" && (!live || live.annotations.has("meta.helm.sh/release-name"));
   const isWiped = world.cloud?.resource !== undefined && removes(world.cloud.resource.action);
   return current && !isAdopted && !isWiped ? exists() : undefined;
 }

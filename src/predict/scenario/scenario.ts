@@ -87,11 +87,11 @@ export function scenariosOf(cluster: Cluster, nodes: Nodes): Scenario[] {
     const hasQuota = quotas.size > 0 && slots.some((slot) => quotas.has(namespaceOf(slot)));
     // The replicas of one new workload with one rule each take one domain, whichever they take first.
     const isSymmetric =
-      slots.length === 1 &&
-      members.pods.length === 0 &&
-      ruled.length === 1 &&
       spreadKeys.length === 1 &&
-      ruled[0]?.affinity.length === 0;
+      ruled.length === 1 &&
+      ruled[0]?.affinity.length === 0 &&
+      versions.length === 1 &&
+      isUnpinned(cluster, members);
     return {
       claims: members.claims,
       volumes: members.volumes,
@@ -111,6 +111,15 @@ export function scenariosOf(cluster: Cluster, nodes: Nodes): Scenario[] {
       isBystander,
     };
   });
+}
+
+/** Nothing that exists already, and no static volume, ties a pod to some nodes. */
+function isUnpinned(cluster: Cluster, { claims, volumes, pods }: Members): boolean {
+  return (
+    pods.length === 0 &&
+    !claims.some(({ current }) => current) &&
+    volumes.flatMap(formsOf).every((volume) => reachOf(cluster, volume) === ANYWHERE)
+  );
 }
 
 function isContended(

@@ -1,4 +1,4 @@
-import { addTo, groupBy, NONE } from "../../model/collections";
+import { addTo, getOrMake, groupBy, NONE } from "../../model/collections";
 import { matchesAny } from "../../model/labels";
 import type { Volume } from "../../model/objects";
 import { compareQuantities } from "../../model/quantity";
@@ -20,6 +20,7 @@ export class Filters {
   /** Smallest request first, as the scheduler matches them. */
   readonly late: ClaimState[] = [];
   private readonly rules?: PodRules;
+  private wanted?: Map<string, string[]>;
 
   /** `isGone` leaves some pods out, to ask what would happen without them. */
   constructor(
@@ -100,27 +101,45 @@ export class Filters {
   }
 
   private exceedsAttachLimit(host: Host): boolean {
-    const { run } = this;
-    let wanted: Map<string, string[]> | undefined;
-    for (const state of [...this.bound, ...this.late]) {
-      const driver = driverNameOf(run, state);
-      const limit = driver && host.drivers?.get(driver)?.limit;
-      if (driver && typeof limit === "number" && (host.held?.get(driver)?.size ?? 0) + run.claims.size > limit)
-        addTo((wanted ??= new Map()), driver, state.key);
-    }
-    for (const [driver, keys] of wanted ?? NONE) {
-      const held = new Set<string>();
-      for (const [key, pods] of host.held?.get(driver) ?? NONE)
-        if (pods.some((live) => !run.scenario.pods.includes(live))) held.add(key);
-      for (const other of run.podsOn.get(host.name) ?? NONE)
-        for (const { key } of this.counts(other) ? other.mounts : NONE) {
-          const state = run.claims.get(key);
-          if (state ? driverNameOf(run, state) === driver : host.held?.get(driver)?.has(key)) held.add(key);
-        }
-      const added = keys.filter((key) => !held.has(key)).length;
-      if (added > 0 && held.size + added > (host.drivers?.get(driver)?.limit ?? Infinity)) return true;
+    for (const [driver, keys] of (this.wanted ??= this.claimsByDriver())) {
+      const limit = host.drivers?.get(driver)?.limit;
+      if (limit === undefined || (host.held?.get(driver)?.size ?? 0) + this.run.claims.size <= limit) continue;
+      const held =
+        this.isGone || this.pod.host
+          ? this.attachedOn(host, driver)
+          : getOrMake(
+              getOrMake(this.run.attached, host.name, () => new Map<string, Set<string>>()),
+              driver,
+              () => this.attachedOn(host, driver),
+            );
+      let added = 0;
+      for (const key of keys) if (!held.has(key)) added++;
+      if (added > 0 && held.size + added > limit) return true;
     }
     return false;
+  }
+
+  private claimsByDriver(): Map<string, string[]> {
+    const claims = new Map<string, string[]>();
+    for (const state of [...this.bound, ...this.late]) {
+      const driver = driverNameOf(this.run, state);
+      if (driver) addTo(claims, driver, state.key);
+    }
+    return claims;
+  }
+
+  /** The claims of one driver that the other pods on a node hold. */
+  private attachedOn(host: Host, driver: string): Set<string> {
+    const { run } = this;
+    const live = host.held?.get(driver);
+    const held = new Set<string>();
+    for (const [key, pods] of live ?? NONE) if (pods.some((pod) => !run.scenario.pods.includes(pod))) held.add(key);
+    for (const other of run.podsOn.get(host.name) ?? NONE)
+      for (const { key } of this.counts(other) ? other.mounts : NONE) {
+        const state = run.claims.get(key);
+        if (state ? driverNameOf(run, state) === driver : live?.has(key)) held.add(key);
+      }
+    return held;
   }
 }
 

@@ -38,6 +38,7 @@ export function start(run: Run, pod: PodState, host: Host): boolean {
   pod.host = working;
   pod.phase = kind === "Job" || kind === "CronJob" ? "done" : "running";
   run.pendingPods.delete(pod);
+  if (pod.phase === "done") run.attached.delete(host.name);
   return true;
 }
 

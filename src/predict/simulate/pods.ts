@@ -130,6 +130,7 @@ export function place(run: Run, pod: PodState, host: Host): true {
   pod.host = host;
   run.touched.add(host.name);
   addTo(run.podsOn, host.name, pod);
+  run.attached.delete(host.name);
   for (const { key } of pod.mounts) addTo(run.users, key, pod);
   return true;
 }
@@ -140,7 +141,10 @@ export function deletePod(run: Run, pod: PodState): true {
   run.pods.delete(pod);
   run.pendingPods.delete(pod);
   if (pod.owner) pod.owner.pods = without(pod.owner.pods);
-  if (pod.host) run.podsOn.set(pod.host.name, without(run.podsOn.get(pod.host.name)));
+  if (pod.host) {
+    run.podsOn.set(pod.host.name, without(run.podsOn.get(pod.host.name)));
+    run.attached.delete(pod.host.name);
+  }
   for (const { key, volume } of pod.mounts) {
     run.users.set(key, without(run.users.get(key)));
     if (volume.type === "ephemeral") deleteClaim(run, key);

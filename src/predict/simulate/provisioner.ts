@@ -4,6 +4,7 @@ import { refusalOf } from "../../catalog/refusal";
 import { distinct, NONE } from "../../model/collections";
 import { HOSTNAME, matchesAny, oneOf, type Requirement, ZONE } from "../../model/labels";
 import { isPlaceholder, type StorageClass } from "../../model/objects";
+import type { PodVolume } from "../../model/workload";
 import type { ClassInfo } from "../cluster/classes";
 import { finalOf } from "../cluster/inventory";
 import { zoneKeys } from "../cluster/imagined-nodes";
@@ -148,10 +149,15 @@ function anyPlace(
   driver: Driver,
 ): Requirement | undefined {
   const places = placesFor(run, storageClass, driver);
-  const { workloads, volumes, placementMatters, hasPodRules } = run.scenario;
+  const { workloads, placementMatters, hasPodRules } = run.scenario;
   if (places.length < 2 || (workloads.length === 0 && !driver.volumeZoneParameter)) return places[0];
   // Replicas that do not meet fare alike, so one draw stands for all claims of a template.
-  const isAlone = maker && maker.claimTemplates.length + maker.pod.volumes.length === 1 && volumes.length === 0;
+  const isFree = (volume: PodVolume): boolean =>
+    volume.type === "claim" && run.claims.get(`${claim.namespace}/${volume.claimName}`)?.volume?.reach === ANYWHERE;
+  const isAlone =
+    maker &&
+    maker.claimTemplates.length + maker.pod.volumes.filter((volume) => !isFree(volume)).length === 1 &&
+    run.cluster.pool.candidates(claim, storageClass.name).length === 0;
   return isAlone && !placementMatters && !hasPodRules
     ? places[run.recall(claim.path, () => run.chance.pick(places.length))]
     : choose(run.chance, places);

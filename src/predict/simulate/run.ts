@@ -117,6 +117,8 @@ export class Run {
   /** The pods that have a node, by each claim or disk that they mount. */
   readonly users = new Map<string, PodState[]>();
   readonly podsOn = new Map<string, PodState[]>();
+  /** What is attached to a node, by driver. An entry lasts until a pod there comes, finishes or goes. */
+  readonly attached = new Map<string, Map<string, Set<string>>>();
   readonly statuses = new Map<Step, StepStatus>();
   /** Claims that the API server refused to a controller. */
   refusedClaims?: Map<string, { readonly site: ClaimSite; readonly fault: Fault }>;

@@ -1,0 +1,45 @@
+import { NONE } from "../model/collections";
+import type { Problem, Victim } from "./problem";
+
+/** One cause is one problem, however many scenarios meet it. */
+export class ProblemSet {
+  private readonly byKey = new Map<string, { problem: Problem; victims: Map<string, Victim> }>();
+
+  addAll(problems: ReadonlyMap<string, Problem> | undefined): void {
+    for (const [key, problem] of problems ?? NONE) {
+      const known = this.byKey.get(key);
+      const isGraver =
+        known &&
+        ((problem.certain && !known.problem.certain) ||
+          (known.problem.preexisting && !problem.preexisting) ||
+          problem.doubts.length < known.problem.doubts.length);
+      if (!known) this.byKey.set(key, { problem, victims: new Map() });
+      else if (isGraver && (known.problem.preexisting || !problem.preexisting)) known.problem = problem;
+      for (const victim of problem.victims) this.addVictim(key, victim);
+    }
+  }
+
+  addVictim(key: string, victim: Victim): void {
+    this.byKey.get(key)?.victims.set(`${victim.kind}/${victim.namespace}/${victim.name}`, victim);
+  }
+
+  list(): Problem[] {
+    return Array.from(this.byKey.values(), ({ problem, victims }) => ({ ...problem, victims: [...victims.values()] }));
+  }
+}
+
+/** Drops what another problem already says, and better. */
+export function withoutRepeats(problems: readonly Problem[]): Problem[] {
+  const told = new Set<unknown>();
+  for (const { cause } of problems) {
+    // A new address for one object both loses its data and races with itself. One `moved` block mends both.
+    if (cause.kind === "data-loss" && !cause.accepted && "successor" in cause.removal)
+      told.add(cause.removal.successor);
+    if (cause.kind === "zone-mismatch" && cause.site) told.add(cause.storageClass.name);
+  }
+  return problems.filter(({ cause }) =>
+    cause.kind === "already-exists"
+      ? !told.has(cause.change.resource)
+      : cause.kind !== "zone-mismatch" || cause.site || !told.has(cause.storageClass.name),
+  );
+}
