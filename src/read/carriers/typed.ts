@@ -36,16 +36,17 @@ function ownerShape({ resource, before }: PlanEntry): TypedShape | undefined {
 }
 
 function waits(kind: string, values: JsonObject, entry: PlanEntry, reading: Reading): boolean {
+  const isOn = (flag: string): boolean => values[flag] !== false && dig(entry.afterUnknown, flag) !== true;
   switch (kind) {
     case "PersistentVolumeClaim":
-      return values.wait_until_bound !== false;
+      return isOn("wait_until_bound");
     case "Deployment":
     case "StatefulSet":
-      return values.wait_for_rollout !== false;
+      return isOn("wait_for_rollout");
     case "DaemonSet":
-      return values.wait_for_rollout !== false && !isPinnedToProvider2(entry, reading);
+      return isOn("wait_for_rollout") && !isPinnedToProvider2(entry, reading);
     case "Job":
-      return values.wait_for_completion !== false;
+      return isOn("wait_for_completion");
     case "Pod":
       return !asArray(values.target_state).includes("Pending");
     default:

@@ -49,7 +49,7 @@ const CAPACITY: Path = ["spec", "capacity", "storage"];
 /** `path` leads to a claim template, and is empty for a claim. */
 export function decodeClaim(fields: Fields, json: JsonObject, identity: Identity, path: Path = NONE): Claim {
   const metadata = fields.object(json.metadata, "metadata");
-  const spec = fields.object(json.spec, "spec");
+  const spec = specOf(fields, json);
   const status = json.status instanceof Unknown ? undefined : fields.object(json.status, "status");
   const annotations = fields.labels(metadata.annotations, "annotations");
   const dropped = spec.storageClassName instanceof DroppedEmptyClass ? spec.storageClassName : undefined;
@@ -89,12 +89,14 @@ export function decodeClaim(fields: Fields, json: JsonObject, identity: Identity
 
 export function decodeVolume(fields: Fields, json: JsonObject, identity: Identity): Volume {
   const metadata = fields.object(json.metadata, "metadata");
-  const spec = fields.object(json.spec, "spec");
+  const spec = specOf(fields, json);
   const annotations = fields.labels(metadata.annotations);
   const written = fields.object(spec.capacity, "size").storage;
   const capacity = fields.quantity(written, "size");
   const claimRef = fields.object(spec.claimRef, "claim reference");
   const claimName = fields.name(claimRef.name, "claim reference", "PersistentVolumeClaim");
+  // A typed resource keeps its sources in one block, which may be unknown as a whole.
+  fields.isAbsent(spec.persistentVolumeSource, "source");
   const sources: VolumeSource[] = [];
   for (const type in spec) {
     const source = SOURCE_HANDLES.has(type) ? decodeSource(fields, type, spec[type]) : undefined;
@@ -182,6 +184,11 @@ export function decodeClass(fields: Fields, json: JsonObject, identity: Identity
     created: asText(metadata.creationTimestamp),
     unknown: fields.unknown,
   };
+}
+
+/** Every field of an unknown spec is unknown, and not merely left out. */
+function specOf(fields: Fields, { spec }: JsonObject): JsonObject {
+  return spec instanceof Unknown ? new Proxy({}, { get: () => spec }) : fields.object(spec, "spec");
 }
 
 function badQuantity(written: unknown, parsed: Quantity | undefined, path: Path): BadQuantity | undefined {
