@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { analyze } from "../src/analyze";
 import { loadSource } from "../src/cli/source-files";
 import { judge } from "./cluster/differential/judge";
-import { alarmsOf, CASE_NAMES, CASES, headlinesOf, readJson } from "./support";
+import { alarmsOf, CASE_NAMES, CASES, headlinesOf, namespace, readJson } from "./support";
 
 const LEAST_DECIDED = 0.85;
 
@@ -64,4 +64,17 @@ it("decides most verdicts where chance plays no part", async () => {
   const verdicts = (await Promise.all(certain.map(judgementsOf))).flat().filter(({ isVerdict }) => isVerdict);
   const decided = verdicts.filter(({ result }) => result !== "undecided");
   expect(decided.length / verdicts.length).toBeGreaterThanOrEqual(LEAST_DECIDED);
+});
+
+it.each(CASE_NAMES)("%s gets the same verdicts with its resources and objects in reverse order", (name) => {
+  const [plan, cluster] = ["plan.json", "cluster.json"].map((file) => readJson(CASES, name, file));
+  const verdicts = () => {
+    const { apply, claims, workloads, findings } = analyze(plan, { cluster });
+    const lines = [...claims, ...workloads].map(({ namespace, name, verdict }) => `${namespace}/${name} ${verdict}`);
+    return [apply, ...lines.sort(), ...findings.map(({ severity, rule }) => `${severity} ${rule}`).sort()];
+  };
+  const forwards = verdicts();
+  plan.resource_changes.reverse();
+  cluster.items.reverse();
+  expect(verdicts()).toEqual(forwards);
 });

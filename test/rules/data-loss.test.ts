@@ -4,7 +4,9 @@ import {
   claim,
   CLAIM,
   deleted,
+  deployment,
   destroyed,
+  ephemeral,
   flagged,
   forgotten,
   helm,
@@ -16,6 +18,7 @@ import {
   namespace,
   NAMESPACE,
   placed,
+  pod,
   quiet,
   replaced,
   replacedCreatingFirst,
@@ -25,8 +28,10 @@ import {
   storageClass,
   times,
   unawaited,
+  unknown,
   untargeted,
   updated,
+  volume,
 } from "../support";
 
 const DISPOSABLE = { "pvc-preflight/disposable": "true" };
@@ -127,6 +132,30 @@ quiet({
     options: { allowDataLoss: ["default/data"] },
     ...ACCEPTED,
   },
+  "a claim is marked disposable in the plan that replaces it": {
+    plan: [replaced(unawaited(data), unawaited(claim({ class: "gp3", size: "1Gi", annotations: DISPOSABLE })))],
+    cluster,
+    ...ACCEPTED,
+  },
+  "a pod with an ephemeral volume is deleted": {
+    plan: [deleted(pod({ mounts: [], volumes: [ephemeral({ class: "gp3" })] }))],
+    cluster: aws(
+      bound(
+        claim({ name: "app-v0", class: "gp3" }),
+        {},
+        { ownerReferences: [{ kind: "Pod", name: "app", uid: "uid-Pod-app" }] },
+      ),
+    ),
+    lost: { "app-v0": "accepted" },
+  },
+  "a namespace is forgotten": { plan: [forgotten(namespace())], cluster: aws(bound(inShop)) },
+  "a namespace of that name is deleted in another cluster": {
+    plan: [kept(inShop), destroyed(placed(namespace(), { alias: "west" })), volume()],
+    cluster: aws(bound(inShop)),
+  },
+  "a static pair is destroyed": { plan: [destroyed(volume()), destroyed(claim({ volume: "disk" }))] },
+  "a kubectl claim is replaced, and apply_only": { plan: [replaced(kubectl(data, { apply_only: true }))], cluster },
+  "-destroy of a plan without storage": { plan: [destroyed(deployment({ mounts: [] }))], cluster },
 });
 
 flagged("data-loss", {
@@ -243,4 +272,27 @@ flagged("data-loss", {
     warning: "",
     ...LOST,
   },
+  "the class becomes unknown": { plan: [replaced(data, claim({ class: unknown() }))], cluster, error: CLAIM, ...LOST },
+  "a deposed claim still holds data": {
+    plan: [
+      kept(claim({ name: "new", class: "gp3" }), { name: "data" }),
+      deleted(data, { deposed: "00000001", reason: undefined }),
+    ],
+    cluster,
+    error: CLAIM,
+    ...LOST,
+  },
+  "a namespace is renamed": {
+    plan: [{ ...replaced(namespace(), namespace("store")), name: "shop" }],
+    cluster: aws(bound(inShop)),
+    error: NAMESPACE,
+    ...LOST,
+  },
+  "a retention policy on replace": {
+    plan: [replaced(set(whenDeleted), set({ ...whenDeleted, service: "other" }))],
+    cluster: setCluster,
+    warning: SET,
+    lost: { "data-db-0": "certain", "data-db-1": "certain" },
+  },
+  "-destroy with -target": { plan: [destroyed(data), untargeted(namespace())], cluster, warning: "", ...LOST },
 });

@@ -3,11 +3,13 @@ import {
   awsOn,
   bound,
   claim,
+  CLASS,
   daemonSet,
   deployment,
   DEPLOYMENT,
   flagged,
   HOSTNAME,
+  nameOf,
   node,
   pod,
   POD,
@@ -15,8 +17,10 @@ import {
   running,
   RUNS,
   RWX,
+  storageClass,
   unawaited,
   unknown,
+  ZONE,
 } from "../support";
 
 const data = unawaited(claim({ class: "gp3" }));
@@ -51,6 +55,14 @@ quiet({
     cluster: tainted,
     ...RUNS,
   },
+  "EKS Auto Mode has no nodes yet": {
+    plan: [
+      storageClass({ provisioner: "ebs.csi.eks.amazonaws.com" }),
+      unawaited(claim({ class: nameOf(CLASS) })),
+      pod(),
+    ],
+    options: { platform: "eks-auto" },
+  },
 });
 
 flagged("no-node-fits", {
@@ -78,5 +90,14 @@ flagged("no-node-fits", {
     cluster: aws(),
     options: { autoscaling: true },
     warning: POD,
+  },
+  "a class's only zone has tainted nodes": {
+    plan: [
+      storageClass({ on: { [ZONE]: "a" } }),
+      unawaited(claim({ class: nameOf(CLASS) })),
+      pod({ nodeSelector: { [ZONE]: "a" } }),
+    ],
+    cluster: tainted,
+    error: POD,
   },
 });

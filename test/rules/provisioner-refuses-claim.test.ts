@@ -27,7 +27,10 @@ const localPath = { provisioner: "rancher.io/local-path" };
 
 quiet({
   "a single-pod claim on a disk": asking({ modes: [RWOP] }),
-  "an in-tree class's zone parameter": asking({}, { provisioner: "kubernetes.io/aws-ebs", parameters: { zone: "a" } }),
+  "an in-tree class's zone parameter": asking(
+    {},
+    { provisioner: "kubernetes.io/aws-ebs", immediate: true, parameters: { zone: "a" } },
+  ),
   "a provisioner outside the catalog": asking({ modes: [RWX] }, { provisioner: "example.com/ours" }),
   "a static volume takes the claim first": {
     plan: [
@@ -87,5 +90,10 @@ flagged("provisioner-refuses-claim", {
   "a telling class, from the plan alone": {
     plan: [unawaited(claim({ class: "gp2", modes: [RWX] })), pod()],
     warning: CLAIM,
+  },
+  "the scheduler does not read an in-tree class's zone parameter": {
+    ...asking({}, { provisioner: "kubernetes.io/aws-ebs", parameters: { zone: "a" } }),
+    cluster: aws(),
+    warning: CLASS,
   },
 });

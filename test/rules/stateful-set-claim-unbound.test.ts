@@ -66,6 +66,12 @@ quiet({
     cluster: aws(bound(claim({ name: "data-db-0", class: "gp3" })), running(set(1, { class: "gp3" }), "a1")),
     ...SET_RUNS,
   },
+  "more replicas than zones are spread over them": {
+    plan: [set(5, { class: "gp3" }, { spread: ZONE })],
+    cluster: aws(),
+    ...SET_RUNS,
+  },
+  "they are spread, from the plan alone": { plan: [storageClass(), set(5, { class: "fast" }, { spread: ZONE })] },
 });
 
 flagged("stateful-set-claim-unbound", {
@@ -88,6 +94,12 @@ flagged("stateful-set-claim-unbound", {
     plan: [storageClass({ on: { [ZONE]: "a" } }), set(2, { class: "fast" }, { apart: ZONE })],
     cluster: aws(),
     error: CLASS,
+    workloads: { db: "stuck" },
+  },
+  "one stuck replica blocks the next": {
+    plan: [local, disks("a1"), set(3, { class: "fast" })],
+    cluster: aws(),
+    error: SET,
     workloads: { db: "stuck" },
   },
 });

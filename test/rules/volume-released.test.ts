@@ -1,4 +1,18 @@
-import { aws, bound, claim, CLAIM, flagged, kept, live, nameOf, quiet, replaced, volume, VOLUME } from "../support";
+import {
+  aws,
+  bound,
+  claim,
+  CLAIM,
+  flagged,
+  imported,
+  kept,
+  live,
+  nameOf,
+  quiet,
+  replaced,
+  volume,
+  VOLUME,
+} from "../support";
 
 const data = claim({ class: "manual", volume: "disk" });
 const disk = volume({ class: "manual" });
@@ -20,6 +34,11 @@ quiet({
     plan: [claim({ class: "instant" })],
     cluster: aws(live(held, "Released")),
     claims: { data: "binds" },
+  },
+  "a pre-bound volume's claim is imported": {
+    plan: [imported(data), imported(disk)],
+    cluster: aws(bound(data)[0], held),
+    volumes: { data: "disk" },
   },
 });
 

@@ -17,7 +17,9 @@ import {
   placed,
   pod,
   quiet,
+  replaced,
   resource,
+  running,
   RUNS,
   storageClass,
   unawaited,
@@ -88,6 +90,20 @@ quiet({
   "a class that nothing is known of": { plan: [claim({ class: "ours" }), pod({ mounts })], unchecked: /ours/ },
   "a static pair, from the plan alone": { plan: [volume(manual), claim(manual), pod({ mounts })] },
   "the binding mode is unknown": { plan: [storageClass({ bindingMode: unknown() }), late[1], pod({ mounts })] },
+  "each instance of a module names its claim as plain text": {
+    plan: ["a", "b"].map((key) =>
+      [claim({ name: key, class: "gp3" }), pod({ name: key, mounts: [key] })].map((object) =>
+        placed(object, { name: "this", module: `module.app["${key}"]` }),
+      ),
+    ),
+    cluster: aws(),
+    apply: "succeeds",
+  },
+  "a running workload is updated to mount a claim that is not awaited": {
+    plan: [unawaited(data), updated(deployment({ mounts: [] }), deployment({ mounts }))],
+    cluster: aws(running(deployment({ mounts: [] }), "a1")),
+    ...RUNS,
+  },
 });
 
 flagged("wait-deadlock", {
@@ -151,5 +167,17 @@ flagged("wait-deadlock", {
     planned: { referenced: [CLAIM] },
     warning: CLAIM,
     says: ["--source"],
+  },
+  "a running workload is updated to mount the claim": {
+    plan: [data, updated(deployment({ mounts: [] }), deployment({ mounts }))],
+    cluster: aws(running(deployment({ mounts: [] }), "a1")),
+    error: CLAIM,
+    apply: "hangs",
+  },
+  "the state remembers an edge through a local": {
+    plan: [replaced(data), replaced(pod({ mounts: [via("local.claim", "data")] }), undefined, { recorded: [CLAIM] })],
+    cluster: aws(live(data, "Pending")),
+    error: CLAIM,
+    apply: "hangs",
   },
 });

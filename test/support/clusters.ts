@@ -35,7 +35,7 @@ export function node(name, zone?, { labels, taint, drivers = { [EBS]: ZONE, [EFS
 export const THREE_NODES = [node("a1", "a"), node("a2", "a"), node("b1", "b")];
 
 /** The classes `gp3` (late), `instant` (Immediate) and `efs`, and their drivers. None is the default. */
-export const STORAGE = [
+const STORAGE = [
   csiDriver(EBS),
   csiDriver(EFS, false),
   storageClass({ name: "gp3" }),
@@ -49,7 +49,7 @@ export const awsOn = (nodes, ...more) => [nodes, STORAGE, more];
 
 export const DEFAULT_CLASS = storageClass({ name: "standard", isDefault: true });
 
-export const LOCAL_PATH = storageClass({ name: "local-path", provisioner: "rancher.io/local-path", isDefault: true });
+const LOCAL_PATH = storageClass({ name: "local-path", provisioner: "rancher.io/local-path", isDefault: true });
 
 export const k3s = (...more) => [["a1", "a2"].map((name) => node(name, undefined, { drivers: {} })), LOCAL_PATH, more];
 

@@ -1,4 +1,4 @@
-export const UNKNOWN = Symbol("unknown until apply");
+const UNKNOWN = Symbol("unknown until apply");
 
 /** Stands for a value that the configuration does not write as a constant. */
 export class Expression {

@@ -119,7 +119,14 @@ function podTemplate({ name, mounts = ["data"], volumes = [], image = "app:1", o
       volumes: sources.map((source, index) => ({ name: `v${index}`, ...source })),
       nodeName: given.nodeName,
       nodeSelector: given.nodeSelector,
-      schedulerName: given.schedulerName,
+      topologySpreadConstraints: given.spread && [
+        {
+          topologyKey: given.spread,
+          maxSkew: 1,
+          whenUnsatisfiable: "DoNotSchedule",
+          labelSelector: { matchLabels: labels },
+        },
+      ],
       tolerations: given.tolerates && [{ key: given.tolerates, operator: "Exists" }],
       affinity: (on ?? apart) && {
         nodeAffinity: on && { [required]: { nodeSelectorTerms: [termOf(on)] } },

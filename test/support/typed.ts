@@ -9,6 +9,7 @@ const RENAMED = {
   volumes: "volume",
   volumeMounts: "volume_mount",
   tolerations: "toleration",
+  topologySpreadConstraints: "topology_spread_constraint",
   limits: "limit",
   nodeSelectorTerms: "node_selector_term",
   volumeClaimTemplates: "volume_claim_template",
