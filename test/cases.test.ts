@@ -4,7 +4,7 @@ import { describe, expect, it } from "vitest";
 import { analyze } from "../src/analyze";
 import { loadSource } from "../src/cli/source-files";
 import { judge } from "./cluster/differential/judge";
-import { alarmsOf, CASE_NAMES, CASES, headlinesOf, namespace, readJson } from "./support";
+import { alarmsOf, CASE_NAMES, CASES, headlinesOf, readJson } from "./support";
 
 const LEAST_DECIDED = 0.85;
 

@@ -2,7 +2,7 @@ import { expect, it } from "vitest";
 import { CORRECT_PLANS } from "../rules/correct-plans";
 import { Expression } from "../support/expressions";
 import { isBlocks } from "../support/typed";
-import { asResource, aws, DEFAULT_CLASS, reportOf, resource, unknown } from "../support";
+import { asResource, aws, DEFAULT_CLASS, reportOf, unknown } from "../support";
 
 const MOST_RESOURCES = 6;
 
