@@ -1,10 +1,15 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { CINDER, EBS, GCE_PD, HOSTNAME, LOCAL_PATH, NFS, observe, startCluster } from "./harness";
+import { CINDER, EBS, GCE_PD, HOSTNAME, LOCAL_PATH, NFS, observe, startCluster, ZONE } from "./harness";
 
 const CLASSES = [
   { name: "ebs", provisioner: EBS },
   { name: "ebs-io2", provisioner: EBS, parameters: { type: "io2" } },
   { name: "ebs-late", provisioner: EBS, volumeBindingMode: "WaitForFirstConsumer" },
+  {
+    name: "ebs-a",
+    provisioner: EBS,
+    allowedTopologies: [{ matchLabelExpressions: [{ key: ZONE, values: ["zone-a"] }] }],
+  },
   { name: "nfs", provisioner: NFS },
   { name: "local-path", provisioner: LOCAL_PATH },
   { name: "cinder", provisioner: CINDER },
@@ -15,6 +20,7 @@ const many = { accessModes: ["ReadWriteMany"] };
 const size = (storage) => ({ resources: { requests: { storage } } });
 const CLAIMS = [
   ["disk", "ebs", {}, "Bound"],
+  ["disk-in-a", "ebs-a", {}, "Bound"],
   ["shared-disk", "ebs", many, "Pending"],
   ["shared-io2-device", "ebs-io2", { ...many, volumeMode: "Block" }, "Bound"],
   ["io2-too-small", "ebs-io2", size("3Gi"), "Pending"],
@@ -37,6 +43,7 @@ const PODS = [
   ["placed-by-name", mount("late-by-node-name"), [onA], 0],
   ["against-its-selector", mount("share"), [{ ...onA, nodeSelector: { [HOSTNAME]: "b" } }], 0],
   ["outside-the-volume-zone", mount("volume-zone"), [onA], 0],
+  ["outside-the-disk-zone", mount("disk-in-a"), [onB], 0],
   ["share-on-two-nodes", mount("share"), [onA, onB], 2],
   ["two-for-one-pod", mount("share-for-one-pod"), [onA, onA], 1],
   ["inline-writers", disk("written", false), [onA, onB], 1],
@@ -84,6 +91,12 @@ test.each(PODS)("the pods %s", (name, _, placements, running) => {
   const states = placements.map((_, index) => observed.workloads[`Pod/default/${name}-${index}`]);
   expect(states.filter((state) => state === "running")).toHaveLength(running);
   expect(states).not.toContain(undefined);
+});
+
+test("a disk is not attached outside its zone", async () => {
+  const attachments = await cluster.api.list("VolumeAttachment");
+  const toB = attachments.filter(({ spec }) => spec.attacher === EBS && spec.nodeName === "b");
+  expect(toB.filter(({ status }) => status.attachError && !status.attached)).toHaveLength(1);
 });
 
 test("a Job finishes", () => {

@@ -1,6 +1,7 @@
 import type { Json } from "../api";
 import type { Mirror } from "../mirror";
-import { DRIVERS } from "./drivers";
+import { CINDER, DRIVERS } from "./drivers";
+import { admits } from "./node-selector";
 import type { StandIn } from "./stand-in";
 
 /** The driver and the volume behind a PersistentVolume's spec or a pod's inline volume, if a CSI driver serves it. */
@@ -11,16 +12,18 @@ export function csiVolumeOf(source: Json): { driver: string; id: string } | unde
   return undefined;
 }
 
-function diskOf({ spec: { source, attacher } }: Json, mirror: Mirror) {
+function diskOf({ spec: { source, attacher, nodeName } }: Json, mirror: Mirror) {
   const volume = source.inlineVolumeSpec ?? mirror.get("PersistentVolume", source.persistentVolumeName)?.spec;
   if (!volume) return undefined;
   const readOnly = volume.csi?.readOnly || volume.accessModes.every((mode: string) => mode === "ReadOnlyMany");
   const { sharesReadOnly, multiAttaches } = DRIVERS[attacher];
   const shared = (readOnly && sharesReadOnly) || multiAttaches?.(volume.csi?.volumeAttributes ?? {});
-  return { id: `${attacher}/${csiVolumeOf(volume)?.id}`, shared };
+  // Nova attaches across zones by default.
+  const inReach = attacher === CINDER || admits(volume.nodeAffinity?.required, mirror.get("Node", nodeName));
+  return { id: `${attacher}/${csiVolumeOf(volume)?.id}`, shared, inReach };
 }
 
-/** Plays the cloud, which gives a disk to one writing node whatever access modes Kubernetes was told. */
+/** Plays the cloud, which gives a disk to one writing node in its zone, whatever access modes Kubernetes was told. */
 export const attacher: StandIn = ({ api, mirror, spec }) => {
   const attachments = mirror
     .all("VolumeAttachment")
@@ -29,6 +32,10 @@ export const attacher: StandIn = ({ api, mirror, spec }) => {
   return attachments.flatMap((attachment) => {
     const disk = diskOf(attachment, mirror);
     if (attachment.status.attached || !disk || (taken.has(disk.id) && !disk.shared)) return [];
+    if (!disk.inReach) {
+      const attachError = { message: "the disk is in another zone" };
+      return attachment.status.attachError ? [] : [api.patch(attachment, { status: { attachError } }, "/status")];
+    }
     taken.add(disk.id);
     // The next round may come before the watch reports this write.
     attachment.status.attached = true;
