@@ -1,7 +1,7 @@
 import { analyze } from "../../../src/analyze";
 import type { AnalyzeOptions } from "../../../src/options";
 import { judge, wentWell, type Judgement } from "./judge";
-import { readTrials, recordedFolders, type Trial } from "./recording";
+import { isFirstApply, readTrials, recordedFolders, type Trial } from "./recording";
 
 export interface Tally {
   verdicts: number;
@@ -34,7 +34,7 @@ export function compare(dir: string): Comparison {
     .filter(({ kind }) => !kind.startsWith("claim: said nothing"));
   const linesOf = (judgements: Judged[]) => judgements.map(({ line }) => line).sort();
   return {
-    setups: trials.filter(({ observed }) => !observed.history.includes("then")).length,
+    setups: trials.filter(({ observed }) => isFirstApply(observed)).length,
     applies: trials.length,
     wentWell: trials.filter(({ observed }) => wentWell(observed)).length,
     withSnapshot: tally(withSnapshot),

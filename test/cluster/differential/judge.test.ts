@@ -10,8 +10,10 @@ const OBSERVED = {
   workloads: { "Pod/n/app": "running" },
   dataLost: [],
   surprises: [],
+  history: [],
 };
 const pending = { claims: { "n/data": { phase: "Pending", volume: null } } };
+const allStuck = { apply: "hangs", workloads: [{ ...workload, verdict: "stuck" }] };
 const error = { findings: [{ severity: "error", rule: "some-rule" }] };
 const loss = (certain) => ({ dataLoss: [{ namespace: "n", name: "data", certain }] });
 
@@ -26,6 +28,8 @@ test.each([
   ["another volume", { claims: [{ ...claim, volume: "other" }] }, {}, ["wrong"]],
   ["a stuck workload", {}, { workloads: { "Pod/n/app": "stuck" } }, ["wrong"]],
   ["a workload that was never created", {}, { workloads: {} }, ["wrong"]],
+  ["a new workload that runs although the apply hung", allStuck, { apply: "hung" }, ["wrong"]],
+  ["a running workload that may be the old one", allStuck, { apply: "hung", history: ["then"] }, []],
   ["data lost unannounced", {}, { dataLost: ["n/data"] }, ["wrong"]],
   ["a certain loss that did not come", loss(true), {}, ["wrong"]],
   ["a possible loss that did not come", loss(false), {}, []],

@@ -1,5 +1,5 @@
 import type { Report } from "../../../src/report/report";
-import type { Observed } from "./recording";
+import { isFirstApply, type Observed } from "./recording";
 
 /** One statement of a report, held against what happened. */
 export interface Judgement {
@@ -44,10 +44,11 @@ const fact = (holds: boolean, kind: string, subject: string): Judgement => ({
   subject,
 });
 
-function judgeClaims(report: Report, { apply, claims }: Observed): Judgement[] {
-  return Object.entries(claims).flatMap(([id, { phase, volume }]) => {
-    // After a failure, a bound claim may be the old one, which the verdict is not about.
-    if (phase === "Terminating" || (phase === "Bound" && apply === "failed")) return [];
+function judgeClaims(report: Report, observed: Observed): Judgement[] {
+  const mayBeOld = observed.apply === "failed" && !isFirstApply(observed);
+  return Object.entries(observed.claims).flatMap(([id, { phase, volume }]) => {
+    // After a failed second apply, a bound claim may be the old one, which the verdict is not about.
+    if (phase === "Terminating" || (phase === "Bound" && mayBeOld)) return [];
     const claim = report.claims.find((candidate) => idOf(candidate) === id);
     if (phase !== "Bound") return [verdict("claim", claim?.verdict ?? "nothing", phase, ["stuck", "waits"], id)];
     // A claim that a StatefulSet left behind is no part of the plan.
@@ -58,12 +59,13 @@ function judgeClaims(report: Report, { apply, claims }: Observed): Judgement[] {
   });
 }
 
-function judgeWorkloads(report: Report, { apply, workloads }: Observed): Judgement[] {
+function judgeWorkloads(report: Report, observed: Observed): Judgement[] {
+  const { apply, workloads } = observed;
   const said = new Map(report.workloads.map((workload) => [`${workload.kind}/${idOf(workload)}`, workload.verdict]));
   return [
     ...Object.entries(workloads)
-      // After a broken apply, a running workload may be the old one, which Terraform never reached.
-      .filter(([, state]) => apply === "succeeded" || state === "stuck")
+      // After a broken second apply, a running workload may be the old one, which Terraform never reached.
+      .filter(([, state]) => apply === "succeeded" || state === "stuck" || isFirstApply(observed))
       .map(([id, state]) =>
         verdict("workload", said.get(id) ?? "nothing", state, [state === "running" ? "runs" : "stuck"], id),
       ),

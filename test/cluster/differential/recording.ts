@@ -32,6 +32,8 @@ export interface Trial {
   readonly observed: Observed;
 }
 
+export const isFirstApply = ({ history }: Observed) => !history.includes("then");
+
 export const setupName = (index: number) => `s${String(index).padStart(4, "0")}`;
 
 /** The set-up that an address, a name or a `Kind/namespace/name` belongs to. */
