@@ -1,7 +1,7 @@
 import { Fn, Op, type Precondition, Token } from "cdktf";
 import { asList, isKnown, type PropChecks } from "./prop-checks";
 
-export interface CinderZones {
+interface CinderZones {
   readonly zones: readonly string[];
   readonly volumeZones: readonly string[];
   readonly ignoreVolumeAz?: boolean;

@@ -6,7 +6,7 @@ import type {
 import { type IResolvable, Token } from "cdktf";
 import { isKnown, type PropChecks } from "./prop-checks";
 
-export interface Mount {
+interface Mount {
   readonly name: string;
   readonly path: string;
   readonly isDevice: boolean;

@@ -11,7 +11,7 @@ export interface ClaimProps extends StorageObjectProps {
   readonly namespace?: string;
 }
 
-export interface MountOptions {
+interface MountOptions {
   /** @default - the volume's root */
   readonly subPath?: string;
   /** @default - only for READ_ONLY_MANY */

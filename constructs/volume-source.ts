@@ -18,14 +18,14 @@ interface FormatProps extends MountProps {
   readonly fsType?: string;
 }
 
-export interface NfsSourceProps extends MountProps {
+interface NfsSourceProps extends MountProps {
   /** A host name or an address. */
   readonly server: string;
   /** The exported directory. */
   readonly path: string;
 }
 
-export interface DiskSourceProps extends FormatProps {
+interface DiskSourceProps extends FormatProps {
   readonly driver: DiskDriver;
   /** The cloud's ID for the disk, as the `id` of its Terraform resource gives it. */
   readonly id: string;
@@ -33,14 +33,14 @@ export interface DiskSourceProps extends FormatProps {
   readonly zone: string;
 }
 
-export interface LocalSourceProps {
+interface LocalSourceProps {
   /** The node's `kubernetes.io/hostname` label. */
   readonly hostname: string;
   /** A directory or device on that node. */
   readonly path: string;
 }
 
-export interface CsiSourceProps extends FormatProps {
+interface CsiSourceProps extends FormatProps {
   readonly driver: string;
   readonly volumeHandle: string;
   /** @default - none */

@@ -5,7 +5,7 @@ import { Evaluator, type Instance } from "./evaluator";
 import { deliversObjects } from "./schema";
 import { StandIns } from "./stand-ins";
 
-export interface StackPlan {
+interface StackPlan {
   /** Shaped like the output of `terraform show -json` for a first apply. */
   readonly plan: JsonObject;
   /** By the address of each resource instance. */

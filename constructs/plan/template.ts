@@ -3,7 +3,7 @@ import { FUNCTIONS } from "./functions";
 import { Unknown, unknownsIn } from "./value";
 
 /** The value of a name such as `var` or `aws_subnet`, followed along its steps. Undefined when it is not known. */
-export type Lookup = (name: string, steps: readonly (string | number)[]) => unknown;
+type Lookup = (name: string, steps: readonly (string | number)[]) => unknown;
 
 const NAME = /[A-Za-z_][\w-]*/y;
 const NUMBER = /-?\d+(?:\.\d+)?/y;

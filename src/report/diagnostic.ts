@@ -1,12 +1,13 @@
 import type { Location } from "../model/source";
 import type { Finding } from "../rules/finding";
+import { figure, named } from "../rules/support/words";
 import { excerpt, type FindingGroup } from "./digest";
 import { terminalLines, terminalText } from "./escape";
 import type { Paint, Style } from "./palette";
-import { affectedName, figure, listed } from "./wording";
+import { headOf } from "./wording";
 
 /** One labelled line under a finding's headline. Its texts are raw. */
-export interface Detail {
+interface Detail {
   readonly label: "note" | "symptom" | "affects" | "also" | "help";
   readonly text: string;
   readonly code?: string;
@@ -23,8 +24,8 @@ export function detailsOf({ first, repeats }: FindingGroup, limit: number): Deta
   const details: Detail[] = first.notes.map((text) => ({ label: "note", text }));
   if (first.symptom) details.push({ label: "symptom", text: first.symptom });
   const headline = first.message.toLowerCase();
-  if (first.affects.some((object) => !headline.includes(affectedName(object).toLowerCase()))) {
-    details.push({ label: "affects", text: listed(first.affects, limit, affectedName) });
+  if (first.affects.some((object) => !headline.includes(named(object).toLowerCase()))) {
+    details.push({ label: "affects", text: headOf(first.affects, limit, named) });
   }
   if (repeats.length) {
     const { shown, omitted } = excerpt(repeats, Math.ceil(limit / 2));

@@ -1,4 +1,5 @@
 import type { Finding } from "../rules/finding";
+import { withoutKeys } from "./address";
 import type { ClaimReport, ClaimVerdict, DataLossReport } from "./report";
 
 /** One mistake in one resource block, which `count` or `for_each` may repeat. */
@@ -8,15 +9,13 @@ export interface FindingGroup {
 }
 
 /** The head of a list, and how long its tail is. */
-export interface Excerpt<T> {
+interface Excerpt<T> {
   readonly shown: readonly T[];
   readonly omitted: number;
 }
 
-const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
-
 /** The most troubling first. */
-export const CLAIM_VERDICTS: readonly ClaimVerdict[] = ["stuck", "at-risk", "unknown", "waits", "binds"];
+const CLAIM_VERDICTS: readonly ClaimVerdict[] = ["stuck", "at-risk", "unknown", "waits", "binds"];
 
 /** Never leaves out a single item: saying so would take as much room as showing it. */
 export function excerpt<T>(items: readonly T[], limit: number): Excerpt<T> {
@@ -28,7 +27,7 @@ export function groupFindings(findings: readonly Finding[]): FindingGroup[] {
   const groups: FindingGroup[] = [];
   const repeatsByBlock = new Map<string, Finding[]>();
   for (const finding of findings) {
-    const block = finding.address.replace(INSTANCE_KEY, "");
+    const block = withoutKeys(finding.address);
     const key = `${finding.rule} ${finding.severity} ${finding.attribute ?? ""} ${block}`;
     const earlier = repeatsByBlock.get(key);
     if (earlier) {

@@ -1,4 +1,5 @@
 import { keyOf } from "../model/objects";
+import { counted, figure } from "../rules/support/words";
 import { DETAIL_LIMIT, detailsOf, positionOf } from "./diagnostic";
 import { chooseGroups, excerpt, type FindingGroup, gravestFirst, groupFindings, troubledFirst } from "./digest";
 import { code, codeBlock, codeCell, prose } from "./markdown-text";
@@ -53,7 +54,7 @@ function manyPlans(plans: readonly PlanOutcome[], limits: Limits): string[] {
   const ordered = GRAVITIES.flatMap((gravity) => plans.filter(({ report }) => say.gravity(report) === gravity));
   const { shown, omitted } = excerpt(ordered, limits.plans);
   return [
-    `## pvc-preflight: ${say.findingCounts(plans)} in ${say.counted(plans.length, "plan")}`,
+    `## pvc-preflight: ${say.findingCounts(plans)} in ${counted(plans.length, "plan")}`,
     ...shown.flatMap((plan) => planBlocks(plan, "### ", code(say.planName(plan)), limits)),
     ...leftOut(omitted, "more plan"),
   ];
@@ -120,10 +121,10 @@ function bullets<T>(title: string, items: readonly T[], sentence: (item: T) => s
   if (!items.length) return [];
   const { shown, omitted } = excerpt(items, limits.rows);
   const lines = shown.map((item) => `- ${prose(sentence(item))}`);
-  if (omitted) lines.push(`- and ${say.figure(omitted)} more`);
+  if (omitted) lines.push(`- and ${figure(omitted)} more`);
   return [`**${title}**`, lines.join("\n")];
 }
 
 function leftOut(count: number, noun: string): string[] {
-  return count ? [`_… and ${say.counted(count, noun)}. \`--format text --verbose\` shows all._`] : [];
+  return count ? [`_… and ${counted(count, noun)}. \`--format text --verbose\` shows all._`] : [];
 }

@@ -1,3 +1,5 @@
+import { distinct, groupBy } from "../model/collections";
+
 const MASK = "(sensitive)";
 
 /** Fields whose values are ours, never the user's. */
@@ -19,11 +21,7 @@ export function redact<T>(data: T, secrets: ReadonlySet<string>): T {
   if (secrets.size === 0) return data;
   // Snippets quote values, which escapes them.
   const spellings = [...secrets].flatMap((secret) => [secret, JSON.stringify(secret).slice(1, -1)]);
-  const byFirstWord = new Map<string, string[]>();
-  for (const spelling of new Set(spellings.sort((a, b) => b.length - a.length))) {
-    const word = spelling.match(WORD)?.[0] ?? "";
-    byFirstWord.set(word, [...(byFirstWord.get(word) ?? []), spelling]);
-  }
+  const byFirstWord = groupBy(distinct(spellings), (spelling) => spelling.match(WORD)?.[0] ?? "");
   const mask = (text: string): string => {
     const suspects = ["", ...(text.match(WORD) ?? [])].flatMap((word) => byFirstWord.get(word) ?? []);
     return suspects.sort((a, b) => b.length - a.length).reduce((masked, secret) => maskWhole(masked, secret), text);

@@ -1,22 +1,23 @@
 import type * as Sarif from "sarif";
 import { RULES } from "../rules";
 import type { Finding } from "../rules/finding";
+import { SEVERITIES } from "../rules/severity";
+import { counted } from "../rules/support/words";
 import { plainLines } from "./diagnostic";
 import { printableJson, spellOut, terminalText } from "./escape";
 import { fingerprint } from "./fingerprint";
 import type { Outcome, PlanOutcome, SuppressedFinding } from "./outcome";
-import { counted, notCheckedSentence, PLAN_CAVEATS, planName } from "./wording";
+import { notCheckedSentence, PLAN_CAVEATS, planName } from "./wording";
 
 /** GitHub refuses a run with more. */
 const MAX_RESULTS = 25_000;
 /** Stands in for the file of a plan that was piped in. */
 const PIPED_PLAN = "terraform-plan";
-const GRAVEST_FIRST = ["error", "warning", "note"];
 
 /** All plans share one run: GitHub refuses several runs of one tool in an upload. */
 export function renderSarif({ version, plans, unusedSuppressions }: Outcome): string {
   const results = [
-    ...GRAVEST_FIRST.flatMap((severity) =>
+    ...SEVERITIES.flatMap((severity) =>
       plans.flatMap((plan) =>
         plan.report.findings.filter((finding) => finding.severity === severity).map((each) => result(each, plan)),
       ),

@@ -1,4 +1,5 @@
 import { keyOf } from "../model/objects";
+import { counted, figure } from "../rules/support/words";
 import { DETAIL_LIMIT, diagnosticLines } from "./diagnostic";
 import { chooseGroups, excerpt, gravestFirst, groupFindings, troubledFirst } from "./digest";
 import { terminalText } from "./escape";
@@ -45,7 +46,7 @@ export function renderText({ plans, unusedSuppressions }: Outcome, { color, verb
             summary(plan, view),
           ]),
           unused,
-          [view.paint("strong", `${say.counted(plans.length, "plan")}: ${say.findingCounts(plans)}`)],
+          [view.paint("strong", `${counted(plans.length, "plan")}: ${say.findingCounts(plans)}`)],
         ];
   return paragraphs
     .filter((lines) => lines.length)
@@ -81,7 +82,7 @@ function findings(report: Report, { paint, verbose }: View): Paragraph[] {
   const paragraphs = shown.map((group) => diagnosticLines(group, DETAIL_LIMIT, paint));
   if (omitted.length) {
     const rules = terminalText(say.breakdown(omitted, (finding) => finding.rule));
-    paragraphs.push([`... and ${say.counted(omitted.length, "more finding")} (${rules}); ${SEE_ALL}`]);
+    paragraphs.push([`... and ${counted(omitted.length, "more finding")} (${rules}); ${SEE_ALL}`]);
   }
   return paragraphs;
 }
@@ -111,7 +112,7 @@ function claimTable({ claims }: Report, { paint, verbose }: View): Paragraph {
   }
   if (omitted) {
     const verdicts = say.breakdown(ordered.slice(shown.length), (claim) => claim.verdict);
-    lines.push(paint("faint", `... and ${say.figure(omitted)} more (${verdicts}); ${SEE_ALL}`));
+    lines.push(paint("faint", `... and ${figure(omitted)} more (${verdicts}); ${SEE_ALL}`));
   }
   return lines;
 }
@@ -122,7 +123,7 @@ function bullets<T>(title: string, items: readonly T[], sentence: (item: T) => s
   return [
     view.paint("strong", `${title}:`),
     ...shown.map((item) => `  - ${terminalText(sentence(item))}`),
-    ...(omitted ? [view.paint("faint", `  ... and ${say.figure(omitted)} more; ${SEE_ALL}`)] : []),
+    ...(omitted ? [view.paint("faint", `  ... and ${figure(omitted)} more; ${SEE_ALL}`)] : []),
   ];
 }
 

@@ -1,11 +1,11 @@
 // The sentences that several formats share. They return raw text: each format escapes it in its own way.
 import { keyOf } from "../model/objects";
-import type { AffectedObject, Finding, Severity } from "../rules/finding";
+import type { Finding, Severity } from "../rules/finding";
+import { SEVERITIES } from "../rules/severity";
+import { counted, figure } from "../rules/support/words";
 import { excerpt, tally } from "./digest";
 import type { PlanOutcome, SuppressedFinding } from "./outcome";
 import type { ApplyVerdict, ClaimReport, DataLossReport, NotChecked, Report } from "./report";
-
-const SEVERITIES: readonly Severity[] = ["error", "warning", "note"];
 
 const APPLY: Readonly<Record<ApplyVerdict, string>> = {
   succeeds: "storage will not block the apply",
@@ -21,28 +21,14 @@ const SUPPRESSED_BY: Readonly<Record<SuppressedFinding["by"], string>> = {
   baseline: "the baseline",
 };
 
-const KIND_NOUNS = new Map([
-  ["PersistentVolumeClaim", "claim"],
-  ["PersistentVolume", "volume"],
-  ["Pod", "pod"],
-]);
-
 export const PLAN_CAVEATS: Readonly<Record<Report["plan"], string | undefined>> = {
   complete: undefined,
   partial: "it was made with `-target` or `-exclude`, or defers changes; what it leaves out was not checked",
   errored: "Terraform could not finish it; only the part that was planned was checked",
 };
 
-/** With thousands separators, whatever the locale. */
-export function figure(count: number): string {
-  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
-}
-
-export function counted(count: number, noun: string): string {
-  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
-}
-
-export function listed<T>(items: readonly T[], limit: number, name: (item: T) => string): string {
+/** `a, b and 12 more` */
+export function headOf<T>(items: readonly T[], limit: number, name: (item: T) => string): string {
   const { shown, omitted } = excerpt(items, limit);
   return shown.map(name).join(", ") + (omitted ? ` and ${figure(omitted)} more` : "");
 }
@@ -54,10 +40,6 @@ export function breakdown<T>(items: readonly T[], keyOf: (item: T) => string): s
 
 export function planName({ file }: PlanOutcome): string {
   return file === "-" ? "standard input" : file;
-}
-
-export function affectedName(object: AffectedObject): string {
-  return `${KIND_NOUNS.get(object.kind) ?? object.kind} \`${keyOf(object)}\``;
 }
 
 export function className(claim: ClaimReport): string {
@@ -76,7 +58,7 @@ export function lossSentence(loss: DataLossReport): string {
 }
 
 export function notCheckedSentence({ message, addresses }: NotChecked, limit: number): string {
-  return addresses.length ? `${message} (${listed(addresses, limit, (address) => `\`${address}\``)})` : message;
+  return addresses.length ? `${message} (${headOf(addresses, limit, (address) => `\`${address}\``)})` : message;
 }
 
 export function suppressionSentence({ by, reason }: SuppressedFinding): string {

@@ -3,11 +3,8 @@ import type { Problem } from "../predict/problem";
 import type { Locate } from "../read/locate";
 import { RULES } from ".";
 import type { Finding, Fix, Severity } from "./finding";
+import { compareSeverity } from "./severity";
 import type { Explanation, Rule } from "./support/rule";
-
-const GRAVEST_FIRST: readonly Severity[] = ["error", "warning", "note"];
-
-const rank = (severity: Severity): number => GRAVEST_FIRST.indexOf(severity);
 
 /** Puts each problem into words. The gravest come first, and otherwise the plan's order stands. */
 export function findingsOf(problems: readonly Problem[], locate: Locate): Finding[] {
@@ -18,7 +15,7 @@ export function findingsOf(problems: readonly Problem[], locate: Locate): Findin
     }
     throw new Error(`no rule explains ${problem.cause.kind}`);
   });
-  return findings.sort((a, b) => rank(a.severity) - rank(b.severity));
+  return findings.sort((a, b) => compareSeverity(a.severity, b.severity));
 }
 
 function toFinding(
@@ -37,7 +34,7 @@ function toFinding(
   const resource = at.resource ?? problem.victims.find((victim) => victim.resource)?.resource;
   return {
     rule: rule.id,
-    severity: [evidence, atMost, rule.severity].reduce((a, b) => (rank(a) > rank(b) ? a : b)),
+    severity: [evidence, atMost, rule.severity].reduce((a, b) => (compareSeverity(a, b) > 0 ? a : b)),
     address: resource?.address ?? "",
     message,
     ...(resource && locate(resource, at.resource ? at.path : [])),

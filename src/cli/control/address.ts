@@ -1,9 +1,4 @@
-/** `[0]` or `["a"]`. A quoted key may hold dots, brackets and escaped quotes. */
-const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
-
-export function withoutKeys(address: string): string {
-  return address.replace(INSTANCE_KEY, "");
-}
+import { withoutKeys } from "../../report/address";
 
 /**
  * Whether an address is the pattern's, or lies inside it. `*` stands for any characters, and nothing else is special.

@@ -1,12 +1,13 @@
 import { dirname } from "node:path";
 import * as v from "valibot";
+import { addTo } from "../../model/collections";
 import { InputError } from "../../model/input-error";
 import { asObject } from "../../read/json";
 import { fingerprint } from "../../report/fingerprint";
+import { SEVERITIES, compareSeverity } from "../../rules/severity";
 import { pathFrom, writeFile } from "../files";
 import { readDocuments } from "../input/documents";
 import { STDIN } from "../input/text";
-import { SEVERITIES, compareSeverity } from "./exit-code";
 import type { Suppressor } from "./suppress";
 import { choice, fields, validate } from "./validate";
 
@@ -38,7 +39,7 @@ export async function readBaseline(file: string): Promise<Baseline> {
       const accepted = new Map<string, Entry[]>();
       for (const entry of entries.filter((candidate) => (candidate.plan ?? name) === name)) {
         idle.add(entry);
-        accepted.set(entry.fingerprint, [...(accepted.get(entry.fingerprint) ?? []), entry]);
+        addTo(accepted, entry.fingerprint, entry);
       }
       return (finding) => {
         const alike = accepted.get(fingerprint(finding)) ?? [];

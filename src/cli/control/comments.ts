@@ -1,7 +1,7 @@
 import type { IgnoreComment, Source } from "../../model/source";
 import { closest } from "../../model/spelling";
+import { withoutKeys } from "../../report/address";
 import { RULES } from "../../rules";
-import { withoutKeys } from "./address";
 import type { Suppressor } from "./suppress";
 
 /** The `# pvc-preflight:ignore` comments of all plans. One module can serve several, so a comment is known by place. */

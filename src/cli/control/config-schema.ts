@@ -3,8 +3,9 @@ import { PLATFORM_NAMES } from "../../catalog/platforms";
 import { InputError } from "../../model/input-error";
 import { asObject, isObject } from "../../read/json";
 import { RULES } from "../../rules";
+import { SEVERITIES } from "../../rules/severity";
 import type { Config } from "./config";
-import { FAIL_ON, SEVERITIES } from "./exit-code";
+import { FAIL_ON } from "./exit-code";
 import { choice, fields, validate } from "./validate";
 
 const VERSION = 1;

@@ -1,7 +1,7 @@
 import type { Report } from "../../report/report";
+import { compareSeverity } from "../../rules/severity";
 import { addressMatcher } from "./address";
 import type { Config } from "./config";
-import { compareSeverity } from "./exit-code";
 import type { Suppressor } from "./suppress";
 
 /** What the configuration's `rules` and `ignore` do to findings. */

@@ -1,16 +1,8 @@
 import type { PlanOutcome } from "../../report/outcome";
-import type { Severity } from "../../rules/finding";
+import { compareSeverity } from "../../rules/severity";
 
 export const FAIL_ON = ["error", "warning", "never"] as const;
 export type FailOn = (typeof FAIL_ON)[number];
-
-/** The gravest first. */
-export const SEVERITIES = ["error", "warning", "note"] as const satisfies Severity[];
-
-/** Negative when `a` is the graver. */
-export function compareSeverity(a: Severity, b: Severity): number {
-  return SEVERITIES.indexOf(a) - SEVERITIES.indexOf(b);
-}
 
 export function exitCodeOf(plans: readonly PlanOutcome[], failOn: FailOn): 0 | 1 {
   const fails = ({ report }: PlanOutcome): boolean =>

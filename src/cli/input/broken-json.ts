@@ -1,4 +1,4 @@
-export type JsonFault =
+type JsonFault =
   | { readonly what: "cut-off" }
   /** The first value is whole, and more text follows it. */
   | { readonly what: "followed"; readonly by: string }

@@ -1,5 +1,5 @@
 import type { CloudCluster, CloudDisk } from "../../model/cloud";
-import { getOrMake } from "../../model/collections";
+import { groupBy } from "../../model/collections";
 import type { PlanEntry, ReferencesOf } from "../plan-entry";
 import { AWS } from "./aws";
 import { AZURE } from "./azure";
@@ -17,8 +17,7 @@ export function readCloud(
   entries: readonly PlanEntry[],
   referencesOf: ReferencesOf,
 ): { clusters: CloudCluster[]; disks: CloudDisk[] } {
-  const byType = new Map<string, PlanEntry[]>();
-  for (const entry of entries) getOrMake(byType, entry.resource.type, () => []).push(entry);
+  const byType = groupBy(entries, ({ resource }) => resource.type);
   const plan: CloudPlan = {
     ofType: (type) => byType.get(type) ?? [],
     lasting: entries.filter(({ resource }) => resource.action !== "delete"),

@@ -8,7 +8,7 @@ export interface SourceFiles {
   read(path: string, maxMegabytes: number): string;
 }
 
-export interface ConfigurationFile {
+interface ConfigurationFile {
   readonly path: string;
   readonly isJson: boolean;
   readonly isOverride: boolean;

@@ -4,7 +4,7 @@ import { heredocValue, literalValue } from "./hcl-literal";
 import type { Syntax } from "./hcl-parser";
 import { isBareName, referencesIn, traversalAt } from "./hcl-references";
 
-export interface ExpressionText {
+interface ExpressionText {
   readonly text: string;
   locate(start: number, end: number): Location;
 }

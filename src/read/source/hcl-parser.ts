@@ -1,7 +1,7 @@
 import { Language, Parser, type Node, type TreeCursor } from "web-tree-sitter";
 import type { SourceText } from "./source-text";
 
-export interface ParserWasm {
+interface ParserWasm {
   readonly runtime: Uint8Array;
   readonly grammar: Uint8Array;
 }

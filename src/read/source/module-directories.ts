@@ -9,7 +9,7 @@ export interface SourceLayout {
   readonly dataDirectory: string;
 }
 
-export interface ModuleCall {
+interface ModuleCall {
   /** As in `Source.modules`. */
   readonly key: string;
   readonly planned: PlannedModule;

@@ -1,3 +1,4 @@
+import { addTo } from "../../model/collections";
 import type { Source, SourceModule } from "../../model/source";
 import { mergeFiles } from "./declarations";
 import { configurationFiles, readConfigurationFile, type SourceFiles } from "./files";
@@ -24,27 +25,22 @@ export async function readSource(
 
   const byDirectory = new Map<string, SourceModule | UnusableSource>();
   const keysByReason = new Map<string, string[]>();
-  const leaveOut = (key: string, reason: string): void => {
-    const keys = keysByReason.get(reason) ?? [];
-    keysByReason.set(reason, keys);
-    keys.push(key);
-  };
 
   for (const { key, planned, directory } of findModules(plan, files, layout)) {
     if (directory === undefined) {
-      leaveOut(key, "not installed here, which `terraform init` would do");
+      addTo(keysByReason, "not installed here, which `terraform init` would do", key);
       continue;
     }
     const module =
       byDirectory.get(directory) ?? (await readModule(files, directory, isFromOpenTofu(plan), planned, parse));
     byDirectory.set(directory, module);
     if (module instanceof UnusableSource) {
-      leaveOut(key, module.message);
+      addTo(keysByReason, module.message, key);
       continue;
     }
     const mismatch = findMismatch(module, planned);
     if (mismatch === undefined) modules.set(key, module);
-    else leaveOut(key, mismatch);
+    else addTo(keysByReason, mismatch, key);
   }
   const problems = [...keysByReason].map(([reason, keys]) => `the source of ${describe(keys)} was not used: ${reason}`);
   return { modules, problems };

@@ -1,3 +1,4 @@
+import { distinct } from "../../model/collections";
 import type { NodeTerms, Selector } from "../../model/labels";
 import { apiKindOf, isPlaceholder, keyOf, type KubeObject } from "../../model/objects";
 import type { ClassInfo } from "../../predict/cluster/classes";
@@ -32,8 +33,13 @@ export function codes(items: readonly string[], conjunction?: string): string {
   return listed(items.map(code), conjunction);
 }
 
+/** With thousands separators, whatever the locale. */
+export function figure(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
 export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+  return `${figure(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function claimsNamed(claims: readonly Victim[]): string {
@@ -62,5 +68,5 @@ export function selectorText(selector: Selector): string {
 export function termsText(terms: NodeTerms): string {
   if (terms.flat().some(({ values }) => values.some(isPlaceholder)))
     return "a zone or node that the plan does not choose";
-  return codes([...new Set(terms.map(selectorText))], "or");
+  return codes(distinct(terms.map(selectorText)), "or");
 }
