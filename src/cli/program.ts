@@ -46,6 +46,9 @@ export async function run(argv: readonly string[]): Promise<number> {
   program.command("rules").description("list the rules").action(rulesCommand);
   program.command("explain").description("print a rule's page").argument("<rule>").action(explainCommand);
 
+  // Only now, or the commands would inherit it.
+  program.showHelpAfterError("  help: to check a plan, run `pvc-preflight analyze PLAN`");
+
   try {
     await program.parseAsync(argv, { from: "user" });
     return exitCode;

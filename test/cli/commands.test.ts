@@ -22,6 +22,7 @@ it("explains a rule, and suggests one for a slip", async () => {
   const [{ id }] = RULES;
   expect(await run(["explain", id])).toEqual({ code: 0, stdout: manual(`rules/${id}.md`), stderr: "" });
   expect(await refusal(["explain", `${id}s`])).toContain(`did you mean \`${id}\`?`);
+  expect(await refusal(["explain", "node-name"])).toContain("did you mean `node-name-bypasses-binding`?");
   expect(await refusal(["explain", "../cli"])).toContain("there is no rule");
 });
 
@@ -29,6 +30,7 @@ it("tells its version and its commands", async () => {
   expect(await run(["--version"])).toMatchObject({ code: 0, stdout: `${version}\n` });
   expect(await refusal([])).toContain("Usage: pvc-preflight");
   expect(await refusal(["analyse"])).toContain("Did you mean analyze?");
+  expect(await refusal(["plan.json"])).toContain("run `pvc-preflight analyze PLAN`");
 });
 
 it.each(["analyze", "snapshot"])("has every flag of %s in the manual", async (command) => {

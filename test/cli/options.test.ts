@@ -33,6 +33,9 @@ it("lets a flag outrank the configuration, even with `no`", async () => {
 
 it.each([
   ["--platform ekss", "did you mean `eks`?"],
+  ["--platform aws", "use one of: eks"],
+  ["--platform k8s", "use one of: eks"],
+  ["--fail-on warn", "did you mean `warning`?"],
   ["--format xml", "use one of: text"],
   ["--fail-on warnings", "did you mean `warning`?"],
   ["--autoscaling 2", "use one of: yes, no"],

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { InputError } from "../../model/input-error";
-import { closest } from "../../model/spelling";
 import { RULES } from "../../rules";
+import { RULE_IDS, ruleSuggestion } from "../choices";
 import { foldersUpFrom } from "../files";
 import { print } from "../streams";
 
@@ -13,14 +13,7 @@ export async function rulesCommand(): Promise<void> {
 }
 
 export async function explainCommand(rule: string): Promise<void> {
-  const ids = RULES.map(({ id }) => id);
-  if (!ids.includes(rule)) {
-    const near = closest(rule, ids);
-    throw new InputError(
-      `there is no rule \`${rule}\``,
-      near ? `did you mean \`${near}\`?` : "`pvc-preflight rules` lists them",
-    );
-  }
+  if (!RULE_IDS.includes(rule)) throw new InputError(`there is no rule \`${rule}\``, ruleSuggestion(rule));
   // The package's root lies at one depth above the bundle and at another above this file.
   const pages = foldersUpFrom(__dirname).map((folder) => join(folder, "docs", "rules", `${rule}.md`));
   const page = pages.find((file) => existsSync(file));

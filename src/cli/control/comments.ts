@@ -1,7 +1,6 @@
 import type { IgnoreComment, Source } from "../../model/source";
-import { closest } from "../../model/spelling";
 import { withoutKeys } from "../../report/address";
-import { RULES } from "../../rules";
+import { RULE_IDS, ruleSuggestion } from "../choices";
 import type { Suppressor } from "./suppress";
 
 /** The `# pvc-preflight:ignore` comments of all plans. One module can serve several, so a comment is known by place. */
@@ -55,8 +54,7 @@ function commentsOver(address: string, { modules }: Source): IgnoreComment[] {
 
 function describeUnused({ rule, location }: IgnoreComment): string {
   const comment = `the ignore comment at ${location.file}:${location.line}`;
-  const ids = RULES.map(({ id }) => id);
-  if (ids.includes(rule)) return `${comment} matches no \`${rule}\` finding`;
-  const near = closest(rule, ids);
-  return `${comment} names no rule${near ? `: did you mean \`${near}\`?` : ": `pvc-preflight rules` lists them"}`;
+  return RULE_IDS.includes(rule)
+    ? `${comment} matches no \`${rule}\` finding`
+    : `${comment} names no rule: ${ruleSuggestion(rule)}`;
 }

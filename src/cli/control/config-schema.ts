@@ -2,8 +2,8 @@ import * as v from "valibot";
 import { PLATFORM_NAMES } from "../../catalog/platforms";
 import { InputError } from "../../model/input-error";
 import { asObject, isObject } from "../../read/json";
-import { RULES } from "../../rules";
 import { SEVERITIES } from "../../rules/severity";
+import { LIST_RULES, RULE_IDS } from "../choices";
 import type { Config } from "./config";
 import { FAIL_ON } from "./exit-code";
 import { choice, fields, validate } from "./validate";
@@ -26,10 +26,7 @@ const gibibytes = v.pipe(
   v.transform(Number),
 );
 const accessModes = v.array(choice(["ReadWriteOnce", "ReadOnlyMany", "ReadWriteMany", "ReadWriteOncePod"]));
-const rule = choice(
-  RULES.map(({ id }) => id),
-  "`pvc-preflight rules` lists the rules",
-);
+const rule = choice(RULE_IDS, LIST_RULES);
 
 const ignore = v.pipe(
   fields({ rule: v.optional(rule), address: v.optional(text), reason: v.nullish(v.string(), "") }),
