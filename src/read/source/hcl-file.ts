@@ -9,14 +9,19 @@ import type { SourceText } from "./source-text";
 
 export function readHclFile(source: SourceText, parse: ParseHcl): Declarations {
   const declarations: Declarations = { locals: [], blocks: [] };
-  const items = parse(source).children.flatMap((node) => (node.type === "body" ? node.children : [node]));
+  const { children, innerComments } = parse(source);
+  const innerIgnores = innerComments.filter((comment) => ignoresOf(comment, source).length > 0);
+  const items = children.flatMap((node) => (node.type === "body" ? node.children : [node]));
   items.forEach((item, index) => {
     if (item.type !== "block") return;
     const [type = "", ...labels] = headerOf(item).map((word) => wordOf(word, source));
     if (type === "locals") for (const local of readBlock(item, source).attributes) declarations.locals.push(local);
     if (LABEL_COUNTS.get(type) !== labels.length) return;
-    const block = { ...readBlock(item, source), ignores: ignoresAbove(items, index, source) };
-    declarations.blocks.push([blockKey(type, labels), block]);
+    const inside = innerIgnores.filter(({ start }) => start > item.start && start < item.end);
+    const ignores = [...commentsAbove(items, index, source), ...inside].flatMap((comment) =>
+      ignoresOf(comment, source),
+    );
+    declarations.blocks.push([blockKey(type, labels), { ...readBlock(item, source), ignores }]);
   });
   return declarations;
 }
@@ -46,17 +51,21 @@ function readBlock(node: Syntax, source: SourceText): SourceBlock {
   return type === "dynamic" && label !== undefined ? dynamicBlock(label, block) : block;
 }
 
-/** Those in the unbroken run of comment lines above `items[index]`. */
-function ignoresAbove(items: readonly Syntax[], index: number, source: SourceText): IgnoreComment[] {
-  const ignores: IgnoreComment[] = [];
+/** The unbroken run of comment lines above `items[index]`. */
+function commentsAbove(items: readonly Syntax[], index: number, source: SourceText): Syntax[] {
+  const comments: Syntax[] = [];
   const linesBetween = (above: Syntax, below: Syntax): number => source.lineAt(below.start) - source.lineAt(above.end);
   for (let at = index - 1; ; at--) {
     const [above, comment, below] = [items[at - 1], items[at], items[at + 1]];
     if (comment?.type !== "comment" || !below || linesBetween(comment, below) > 1) break;
     // A comment after a closing brace speaks of that block.
     if (above?.type === "block" && linesBetween(above, comment) === 0) break;
-    const text = source.text.slice(comment.start, comment.end).replace(/^(#+|\/\/|\/\*)|\*\/$/g, "");
-    ignores.push(...ignoresIn(text, source.locate(comment.start, comment.end)));
+    comments.push(comment);
   }
-  return ignores.reverse();
+  return comments.reverse();
+}
+
+function ignoresOf({ start, end }: Syntax, source: SourceText): IgnoreComment[] {
+  const text = source.text.slice(start, end).replace(/^(#+|\/\/|\/\*)|\*\/$/g, "");
+  return ignoresIn(text, source.locate(start, end));
 }

@@ -15,8 +15,13 @@ export interface Syntax {
   readonly children: readonly Syntax[];
 }
 
+interface Tree extends Syntax {
+  /** The comments inside top-level blocks. */
+  readonly innerComments: readonly Syntax[];
+}
+
 /** Throws UnusableSource. */
-export type ParseHcl = (source: SourceText) => Syntax;
+export type ParseHcl = (source: SourceText) => Tree;
 
 /** In syntax nodes, of which a level of brackets takes three. */
 const MAX_DEPTH = 600;
@@ -53,7 +58,7 @@ function withoutGrammarGaps(text: string): string {
 }
 
 /** The tree, or the offset of the first error. */
-function parse(parser: Parser, text: string, source: SourceText): Syntax | number {
+function parse(parser: Parser, text: string, source: SourceText): Tree | number {
   const errorsAt: number[] = [];
   parser.reset();
   // Recovery can take minutes on a file of junk, and serves only to name the line.
@@ -64,7 +69,9 @@ function parse(parser: Parser, text: string, source: SourceText): Syntax | numbe
   if (!tree) return (errorsAt[0] ?? 0) / 2;
   const cursor = tree.walk();
   try {
-    return tree.rootNode.hasError ? firstError(tree.rootNode) : copy(cursor, cursor.nodeType, 0, source);
+    if (tree.rootNode.hasError) return firstError(tree.rootNode);
+    const innerComments: Syntax[] = [];
+    return { ...copy(cursor, cursor.nodeType, 0, source, innerComments), innerComments };
   } finally {
     cursor.delete();
     tree.delete();
@@ -80,7 +87,7 @@ function firstError(root: Node): number {
   }
 }
 
-function copy(cursor: TreeCursor, type: string, depth: number, source: SourceText): Syntax {
+function copy(cursor: TreeCursor, type: string, depth: number, source: SourceText, innerComments: Syntax[]): Syntax {
   if (depth > MAX_DEPTH) throw source.nestingError();
   const { startIndex: start, endIndex: end } = cursor;
   const unread = depth === TOP_LEVEL_DEPTH && UNREAD_BLOCK.test(source.text.slice(start, end));
@@ -88,8 +95,8 @@ function copy(cursor: TreeCursor, type: string, depth: number, source: SourceTex
   const children: Syntax[] = [];
   do {
     const childType = cursor.nodeType;
-    const skipped = childType === "comment" ? depth >= TOP_LEVEL_DEPTH : DELIMITER.test(childType);
-    if (!skipped) children.push(copy(cursor, childType, depth + 1, source));
+    const kept = childType === "comment" && depth >= TOP_LEVEL_DEPTH ? innerComments : children;
+    if (!DELIMITER.test(childType)) kept.push(copy(cursor, childType, depth + 1, source, innerComments));
   } while (cursor.gotoNextSibling());
   cursor.gotoParent();
   return { type, start, end, children };

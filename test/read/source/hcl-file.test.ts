@@ -65,6 +65,17 @@ describe("ignore comments", () => {
     );
   });
 
+  test.each([
+    ["on a line of its own", `\n# ${IGNORE} a why\n`],
+    ["after an attribute", `\nsize = 1 # ${IGNORE} a why\n`],
+    ["in a nested block", `\nspec {\n# ${IGNORE} a why\n}\n`],
+    ["in an object", `\ntags = {\n# ${IGNORE} a why\nb = 1\n}\n`],
+  ])("inside a block, %s", async (_, body) => {
+    const text = `resource "disk" "a" {${body}}\nresource "disk" "b" {}`;
+    const { blocks } = rootOf(await read({ "main.tf": text }, planOf({ resources: [resource("a"), resource("b")] })));
+    expect([...blocks.values()].map(({ ignores }) => ignores.map(({ rule }) => rule))).toEqual([["a"], []]);
+  });
+
   test("above a module call", async () => {
     const files = { "main.tf": `# ${IGNORE} a why\nmodule "m" { source = "./m" }`, "m/main.tf": "" };
     const source = await read(files, planOf({ module_calls: { m: { source: "./m", module: {} } } }));
