@@ -1,3 +1,4 @@
+import { keyOf } from "../model/objects";
 import type { Location } from "../model/source";
 import type { Finding } from "../rules/finding";
 import { figure, named } from "../rules/support/words";
@@ -23,8 +24,7 @@ const WIDE = /[\u1100-\u115f\u2e80-\ua4cf\uac00-\ud7a3\uf900-\ufaff\uff01-\uff60
 export function detailsOf({ first, repeats }: FindingGroup, limit: number): Detail[] {
   const details: Detail[] = first.notes.map((text) => ({ label: "note", text }));
   if (first.symptom) details.push({ label: "symptom", text: first.symptom });
-  const headline = first.message.toLowerCase();
-  if (first.affects.some((object) => !headline.includes(named(object).toLowerCase()))) {
+  if (!headlineNamesAll(first)) {
     details.push({ label: "affects", text: headOf(first.affects, limit, named) });
   }
   if (repeats.length) {
@@ -33,6 +33,16 @@ export function detailsOf({ first, repeats }: FindingGroup, limit: number): Deta
     if (omitted) details.push({ label: "also", text: `${figure(omitted)} more instances of this block` });
   }
   return details.concat(first.fixes.map((fix) => ({ ...fix, label: "help" })));
+}
+
+function headlineNamesAll({ message, affects }: Finding): boolean {
+  const headline = message.toLowerCase();
+  const isNamed = (words: string): boolean => headline.includes(words.toLowerCase());
+  return affects.every(
+    (object) =>
+      isNamed(named(object)) ||
+      (object.kind === "PersistentVolumeClaim" && isNamed("claims `") && isNamed(`\`${keyOf(object)}\``)),
+  );
 }
 
 /** A finding as plain lines, for formats that wrap a text in their own envelope. */

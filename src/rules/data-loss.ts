@@ -5,6 +5,8 @@ import { defineRule } from "./support/rule";
 import { shell, shellWord } from "./support/snippets";
 import { claimsNamed, code, will } from "./support/words";
 
+const MOST_SPELLED_OUT = 10;
+
 function reclaimNote({ policy, from, name = "" }: Reclaim): string {
   if (!policy) return "the reclaim policy is not known, and most classes say `Delete`; pass --cluster to settle it";
   return `the reclaim policy of ${from} ${code(name)} is ${code(policy)}`;
@@ -35,7 +37,7 @@ export const dataLoss = defineRule({
                   `kubectl patch pv ${shellWord(volume ?? "VOLUME")} -p '{"spec":{"persistentVolumeReclaimPolicy":"Retain"}}'`,
                 ),
               first && {
-                text: `if the data may go, pass ${code(`--allow-data-loss ${keyOf(first)}`)}, or annotate the claim, its class or its namespace ${code(`${DISPOSABLE_ANNOTATION} = "true"`)}`,
+                text: `if the data may go, pass ${code(`--allow-data-loss ${claims.length > MOST_SPELLED_OUT ? "NAMESPACE/NAME,..." : claims.map(keyOf).join(",")}`)}, or annotate the claim, its class or its namespace ${code(`${DISPOSABLE_ANNOTATION} = "true"`)}`,
               },
             ],
         atMost: accepted ? "note" : isAsked ? "warning" : "error",

@@ -20,6 +20,16 @@ function commentAbove(file, block, text) {
   write(file, readFileSync(file, "utf8").replace(block, `# pvc-preflight:ignore ${text}\n${block}`));
 }
 
+it("passes with the --allow-data-loss that a loss of several claims prints", async () => {
+  copyCase("namespace-takes-claims-along");
+  const args = ["analyze", "plan.json", "--cluster", "cluster.json"];
+  const { code, stdout } = await run(args);
+  expect(code).toBe(1);
+  expect(stdout).not.toContain("affects:");
+  const [, flag] = /`(--allow-data-loss [^`]+)`/.exec(stdout);
+  expect((await run([...args, ...flag.split(" ")])).code).toBe(0);
+});
+
 describe("an ignore comment", () => {
   it("suppresses the finding of the resource under it, which is counted and keeps its verdicts", async () => {
     copyCase(DEADLOCK);
