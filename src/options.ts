@@ -9,6 +9,7 @@ export interface AnalyzeOptions {
   readonly clusterProvider?: string;
   /** Objects that are deployed beside the plan. */
   readonly manifests?: readonly { readonly file: string; readonly objects: readonly unknown[] }[];
+  /** @internal Only the command line can read one. */
   readonly source?: Source;
   readonly platform?: PlatformName;
   /** The zones that OpenStack's block storage has. */

@@ -5,7 +5,13 @@ import ts from "typescript";
 export function declarations(entries) {
   const { config } = ts.readConfigFile("tsconfig.json", ts.sys.readFile);
   const { options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
-  const emit = { declaration: true, emitDeclarationOnly: true, noCheck: true, outDir: "dist/types" };
+  const emit = {
+    declaration: true,
+    emitDeclarationOnly: true,
+    noCheck: true,
+    stripInternal: true,
+    outDir: "dist/types",
+  };
   const emitted = new Map();
   const { diagnostics } = ts
     .createProgram(entries, { ...options, ...emit })
