@@ -1,5 +1,5 @@
-import { dependsOnFix } from "./support/ordering";
 import type { KubeObject } from "../model/objects";
+import { dependsOnFix } from "./support/ordering";
 import { at, defineRule, REQUEST_FIELD } from "./support/rule";
 import { change } from "./support/snippets";
 import { code, named, will } from "./support/words";
@@ -15,6 +15,12 @@ function immutableSymptom({ kind }: KubeObject, field: string): string {
     return "updates to statefulset spec for fields other than 'replicas', 'ordinals', 'template', … are forbidden";
   if (kind === "StorageClass" && field !== "volumeBindingMode") return `updates to ${field} are forbidden.`;
   return field === "spec" ? "spec.persistentvolumesource is immutable after creation" : "field is immutable";
+}
+
+function otherWay({ kind }: KubeObject): string {
+  if (kind === "PersistentVolumeClaim") return "make a second claim and copy the data over";
+  if (kind === "PersistentVolume") return "make a second volume and claim: replacing this one can delete its data";
+  return `replace the object; its claims and their data stay as they are${kind === "Workload" ? ", unless a retention policy says `Delete`" : ""}`;
 }
 
 export const updateRefused = defineRule({
@@ -59,14 +65,7 @@ export const updateRefused = defineRule({
       message: `the apply will fail: ${code(path.join("."))} of ${named(subject)} cannot be changed in place`,
       notes: [from !== undefined && `it is ${code(from)} and would become ${code(to ?? "")}`],
       symptom: immutableSymptom(subject, String(path.at(-1))),
-      fixes: [
-        {
-          text:
-            subject.kind === "PersistentVolumeClaim"
-              ? "keep the value, or make a second claim and copy the data over"
-              : "keep the value, or replace the object; its claims and their data stay as they are",
-        },
-      ],
+      fixes: [{ text: `keep the value, or ${otherWay(subject)}` }],
     }),
   },
 });
