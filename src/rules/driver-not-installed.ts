@@ -1,11 +1,7 @@
+import { ADD_ON_DRIVERS } from "../read/cloud/aws";
 import { at, CLASS_FIELD, defineRule } from "./support/rule";
 import { hcl } from "./support/snippets";
 import { code, named, will } from "./support/words";
-
-const EKS_ADDONS = new Map([
-  ["ebs.csi.aws.com", "aws-ebs-csi-driver"],
-  ["efs.csi.aws.com", "aws-efs-csi-driver"],
-]);
 
 export const driverNotInstalled = defineRule({
   id: "driver-not-installed",
@@ -28,7 +24,7 @@ export const driverNotInstalled = defineRule({
           notes: ["the volume still binds, but no pod can mount it"],
           fixes: [{ text: "use the storage system's CSI driver" }],
         };
-      const addon = EKS_ADDONS.get(driver);
+      const [addon] = [...ADD_ON_DRIVERS].find(([, added]) => added === driver) ?? [];
       return {
         at: target,
         message: className

@@ -62,7 +62,7 @@ export const singleWriterConflict = defineRule({
         ...shared,
         at: isReplica && !everyNode ? at(workload, "spec", "replicas") : at(workload, ...mount.path),
         message: isReplica
-          ? `not all pods of ${named(workload)} ${will(problem)} start: ${everyNode ? "one on each node" : counted(workload.replicas, "replica")} share ${disk}`
+          ? `not all pods of ${named(workload)} ${will(problem)} start: ${everyNode ? "its pods on all nodes" : counted(workload.replicas, "replica")} share ${disk}`
           : `${named(workload)} ${will(problem)} never start: ${named(holder)} holds ${disk}`,
         notes: [reason],
         fixes: [

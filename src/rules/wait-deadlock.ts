@@ -1,3 +1,4 @@
+import { keyOf } from "../model/objects";
 import type { Change } from "../model/world";
 import type { Fix } from "./finding";
 import { atResource, defineRule, type Target } from "./support/rule";
@@ -62,7 +63,7 @@ export const waitDeadlock = defineRule({
             ],
         chain:
           isForConsumer && needs?.after?.kind === "Workload"
-            ? chainOf("claim", { workload: needs.after, claim: `${waiter.after.namespace}/${waiter.after.name}` })
+            ? chainOf("claim", { workload: needs.after, claim: keyOf(waiter.after) })
             : undefined,
       };
     },

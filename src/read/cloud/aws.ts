@@ -9,7 +9,7 @@ import { allKnown, lastSegment, Value } from "./value";
 
 const EBS_DRIVER = "ebs.csi.aws.com";
 
-const ADD_ON_DRIVERS = new Map([
+export const ADD_ON_DRIVERS = new Map([
   ["aws-ebs-csi-driver", EBS_DRIVER],
   ["aws-efs-csi-driver", "efs.csi.aws.com"],
   ["aws-fsx-csi-driver", "fsx.csi.aws.com"],
