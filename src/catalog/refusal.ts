@@ -1,7 +1,7 @@
 import { type Quantity, quantity } from "../model/quantity";
 import type { Driver } from "./driver";
 
-export interface VolumeRequest {
+interface VolumeRequest {
   readonly accessModes: readonly string[];
   readonly volumeMode: string;
   readonly request?: Quantity;

@@ -4,7 +4,7 @@ import type { Path, Resource } from "./resource";
 import type { Pod, Workload } from "./workload";
 
 export type AccessMode = "ReadWriteOnce" | "ReadOnlyMany" | "ReadWriteMany" | "ReadWriteOncePod";
-export type VolumeMode = "Filesystem" | "Block";
+
 export type BindingMode = "Immediate" | "WaitForFirstConsumer";
 
 export const CLASS_ANNOTATION = "volume.beta.kubernetes.io/storage-class";
@@ -12,6 +12,9 @@ export const DEFAULT_CLASS_ANNOTATION = "storageclass.kubernetes.io/is-default-c
 export const SELECTED_NODE_ANNOTATION = "volume.kubernetes.io/selected-node";
 /** `"true"` on a claim, a class or a namespace: its data may be deleted without an alarm. */
 export const DISPOSABLE_ANNOTATION = "pvc-preflight/disposable";
+
+export const REQUEST_PATH: Path = ["spec", "resources", "requests", "storage"];
+export const CAPACITY_PATH: Path = ["spec", "capacity", "storage"];
 
 export interface Owner {
   readonly kind: string;
@@ -33,12 +36,6 @@ export interface Meta {
   readonly resource?: Resource;
 }
 
-/** A field whose value the API refuses, kept so that the refusal can quote it. */
-export interface BadQuantity {
-  readonly path: Path;
-  readonly text: string;
-}
-
 export interface Claim extends Meta {
   readonly kind: "PersistentVolumeClaim";
   /** Where the claim sits in its resource: empty, unless it is a template. */
@@ -50,7 +47,8 @@ export interface Claim extends Meta {
   readonly accessModes: readonly string[];
   readonly volumeMode: string;
   readonly request?: Quantity;
-  readonly badQuantity?: BadQuantity;
+  /** A size that the API refuses, kept so that the refusal can quote it. */
+  readonly badSize?: string;
   readonly selector?: Selector;
   readonly volumeName?: string;
   readonly attributesClass?: string;
@@ -77,7 +75,7 @@ export interface Volume extends Meta {
   readonly accessModes: readonly string[];
   readonly volumeMode: string;
   readonly capacity?: Quantity;
-  readonly badQuantity?: BadQuantity;
+  readonly badSize?: string;
   readonly attributesClass?: string;
   readonly claimRef?: { readonly namespace: string; readonly name: string; readonly uid?: string };
   readonly reclaimPolicy: string;

@@ -98,3 +98,10 @@ export function templateClaimName(template: Claim, set: Workload, ordinal: numbe
 export function hasStorage({ pod, claimTemplates }: Workload): boolean {
   return pod.volumes.length > 0 || claimTemplates.length > 0;
 }
+
+/** The templates that its claims are made from: a StatefulSet's, and those of ephemeral volumes. */
+export function templatesOf({ claimTemplates, pod }: Workload): readonly Claim[] {
+  let templates = claimTemplates;
+  for (const volume of pod.volumes) if (volume.type === "ephemeral") templates = [...templates, volume.template];
+  return templates;
+}

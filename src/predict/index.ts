@@ -13,10 +13,11 @@ import { type Loss, predictDeletions } from "./review/deletion";
 import { findHazards } from "./review/hazards";
 import { findRefusals } from "./review/refusals";
 import { judgeConcurrentWaits } from "./review/waits";
-import { type Scenario, scenariosOf } from "./scenario/scenario";
+import { type Group, groupsOf } from "./scenario/scenario";
 import type { Step } from "./scenario/steps";
 import type { Settings } from "./settings";
 import type { Hindrance } from "./simulate/run";
+import { Twins } from "./twins";
 import { unreachedFinder } from "./unreached";
 import { type ApplyVerdict, bothVerdicts, type ClaimPrediction, type WorkloadVerdict } from "./verdicts";
 
@@ -32,14 +33,15 @@ export interface Prediction {
 /** What Terraform and one cluster's control plane will do. */
 export function predict(world: World, settings: Settings): Prediction {
   const cluster = new Cluster(world, settings);
-  const scenarios = scenariosOf(cluster, new Nodes(cluster));
+  const groups = groupsOf(cluster, new Nodes(cluster));
   const hindrances = findRefusals(cluster);
   const hazards = findHazards(cluster, (change) => hindrances.has(change));
   const problems = new ProblemSet();
 
   // Each scenario is first followed on its own, so that one run finds the faults behind other faults too.
-  const outcomes = scenarios.map((scenario) => exploreScenario(cluster, scenario, hindrances));
-  const failures = failuresOutside(scenarios, hindrances, problems);
+  const twins = new Twins(cluster, hindrances);
+  const outcomes = groups.map((group) => twins.outcomesOf(group));
+  const failures = failuresOutside(groups, hindrances, problems);
   const waits = new Map<Step, Step>();
   let apply = failures.reduce(
     (verdict: ApplyVerdict, failure) => bothVerdicts(verdict, verdictOf(failure, "fails")),
@@ -58,7 +60,8 @@ export function predict(world: World, settings: Settings): Prediction {
   // Then whatever Terraform never reaches, because of a failure elsewhere, is followed again for its verdicts.
   if (failures.length + concurrent.hindrances.size > 0) {
     const unreached = unreachedFinder(world, failures);
-    scenarios.forEach((scenario, index) => {
+    groups.forEach((group, index) => {
+      const scenario = group.scenario();
       const own = new Set(outcomes[index]?.failed().map(({ resource }) => resource));
       const blocked = new Map<Change, Hindrance>();
       for (const { change } of scenario.steps) {
@@ -96,13 +99,15 @@ function verdictOf({ certain, fault }: Failure | Hindrance, broken: ApplyVerdict
 
 /** Refusals of what no scenario follows: classes, namespaces, policies, and an object's second resource. */
 function failuresOutside(
-  scenarios: readonly Scenario[],
+  groups: readonly Group[],
   refusals: ReadonlyMap<Change, Hindrance>,
   problems: ProblemSet,
 ): Failure[] {
   const followed = new Set(
     refusals.size > 0
-      ? scenarios.flatMap(({ steps }) => steps.map(({ change }) => change.after?.kind !== "Namespace" && change))
+      ? groups.flatMap(({ scenario }) =>
+          scenario().steps.map(({ change }) => change.after?.kind !== "Namespace" && change),
+        )
       : NONE,
   );
   return [...refusals].flatMap(([change, { certain, fault }]) => {

@@ -24,7 +24,7 @@ interface Sightings {
   readonly victims: Map<string, Victim>;
 }
 
-export interface Sighting {
+interface Sighting {
   readonly victim?: Victim;
   readonly isNews: boolean;
   readonly isFatal: boolean;
@@ -104,6 +104,13 @@ export class Outcomes {
     for (const doubt of doubts) seen.doubts.add(doubt);
     if (victim && !(victim.kind === "PersistentVolumeClaim" && isPlaceholder(victim.name) && seen.victims.size > 0))
       seen.victims.set(`${victim.kind}/${victim.namespace}/${victim.name}`, victim);
+  }
+
+  /** There is nothing to report but verdicts. */
+  isUneventful(): boolean {
+    return (
+      this.apply === "succeeds" && !this.sightings && !this.failures && !this.concurrentWaits && this.gaps.length === 0
+    );
   }
 
   failed(): Failure[] {

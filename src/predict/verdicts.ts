@@ -25,7 +25,7 @@ export function eitherVerdict<V extends string>(a: V | undefined, b: V): V | "at
   return isBroken(a) && isBroken(b) ? a : "at-risk";
 }
 
-export function isBroken(verdict: string): boolean {
+function isBroken(verdict: string): boolean {
   return verdict === "hangs" || verdict === "fails";
 }
 

@@ -6,7 +6,7 @@ import type { Configuration } from "./plan/configuration";
 import type { Entries } from "./plan/entries";
 
 /** The name of the provider configuration that has no alias. */
-export const UNALIASED = "";
+const UNALIASED = "";
 
 /**
  * Splits the Kubernetes resources by provider configuration, since each may be another cluster. Providers of

@@ -7,7 +7,7 @@ import { asArray, asObject, asText, dig } from "./json";
 import type { PlanEntry } from "./plan-entry";
 
 /** What the plan's data sources saw in the cluster. */
-export interface Evidence {
+interface Evidence {
   readonly live: KubeObject[];
   readonly closed: Kind[];
   readonly absentClasses: Set<string>;

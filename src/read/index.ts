@@ -22,7 +22,7 @@ import { Evaluator } from "./plan/evaluate";
 import { readOrder } from "./plan/order";
 import { readSnapshot, type Snapshot } from "./snapshot";
 
-export interface Inputs {
+interface Inputs {
   readonly cluster?: unknown;
   readonly clusterProvider?: string;
   readonly manifests?: readonly ManifestFile[];

@@ -1,5 +1,5 @@
 import type { Finding } from "../rules/finding";
-import { withoutKeys } from "./address";
+import { withoutKeys } from "../model/address";
 import type { ClaimReport, ClaimVerdict, DataLossReport } from "./report";
 
 /** One mistake in one resource block, which `count` or `for_each` may repeat. */

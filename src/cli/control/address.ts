@@ -1,4 +1,4 @@
-import { withoutKeys } from "../../report/address";
+import { withoutKeys } from "../../model/address";
 
 /**
  * Whether an address is the pattern's, or lies inside it. `*` stands for any characters, and nothing else is special.

@@ -1,5 +1,5 @@
 import type { IgnoreComment, Source } from "../../model/source";
-import { withoutKeys } from "../../report/address";
+import { withoutKeys } from "../../model/address";
 import { RULE_IDS, ruleSuggestion } from "../choices";
 import type { Suppressor } from "./suppress";
 

@@ -25,13 +25,13 @@ export interface ClassInfo {
 }
 
 /** What a claim without a class can be given. */
-export interface DefaultClass {
+interface DefaultClass {
   readonly info: ClassInfo | undefined;
   /** The claim may be admitted before this class is the default, and then first looks for a volume without a class. */
   readonly retroactive: boolean;
 }
 
-export const ASSUMED_DEFAULT: ClassInfo = {
+const ASSUMED_DEFAULT: ClassInfo = {
   name: "(default)",
   standing: "assumed",
   late: true,

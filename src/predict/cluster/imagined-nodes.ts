@@ -76,6 +76,7 @@ export function imagineNodes(
         weight: 1,
         imagined: true,
         drivers: undefined,
+        isLimited: false,
         held: undefined,
       };
     };

@@ -1,4 +1,4 @@
-import { addTo, NONE } from "../../model/collections";
+import { NONE } from "../../model/collections";
 import { identityOf, type Kind, keyOf, type KubeObject, type ObjectOf } from "../../model/objects";
 import { alters, creates, removes } from "../../model/resource";
 import type { Pod } from "../../model/workload";
@@ -17,7 +17,7 @@ export interface Slot<T extends KubeObject = KubeObject> {
   remover?: Change<T>;
 }
 
-export type Shelf<K extends Kind> = Map<string, Slot<ObjectOf<K>>>;
+type Shelf<K extends Kind> = Map<string, Slot<ObjectOf<K>>>;
 
 /** Every object of one cluster, by kind and name. */
 export class Inventory {
@@ -33,9 +33,9 @@ export class Inventory {
   readonly csiNodes: Shelf<"CSINode"> = new Map();
   readonly others: Shelf<"Other"> = new Map();
   readonly pods: Pod[] = [];
-  /** Changes that write an object which another resource writes too. */
-  readonly duplicates = new Map<Slot, Change[]>();
-  private readonly shelves: Record<Exclude<Kind, "Pod">, Map<string, Slot>> = {
+  private readonly slots = new Map<KubeObject, Slot>();
+  private readonly shelves: Record<Kind, Map<string, Slot>> = {
+    Pod: new Map(),
     PersistentVolumeClaim: this.claims,
     PersistentVolume: this.volumes,
     StorageClass: this.classes,
@@ -64,11 +64,12 @@ export class Inventory {
   }
 
   slotOf<T extends KubeObject>(object: T): Slot<T> {
-    const key = object.kind === "Workload" || object.kind === "Other" ? identityOf(object) : keyOf(object);
-    return slotIn(
-      object.kind === "Pod" ? new Map() : this.shelves[object.kind as Exclude<Kind, "Pod">],
-      key,
-    ) as Slot<T>;
+    let slot = this.slots.get(object);
+    if (!slot) {
+      const key = object.kind === "Workload" || object.kind === "Other" ? identityOf(object) : keyOf(object);
+      this.slots.set(object, (slot = slotIn(this.shelves[object.kind], key)));
+    }
+    return slot as Slot<T>;
   }
 
   private add(change: Change): void {
@@ -85,10 +86,8 @@ export class Inventory {
     const rival = slot.writer;
     // `removed` with `import` hands an object over: the forgetting resource has no say in it.
     if (rival && action === "forget") return;
-    if (rival && rival.action !== "forget" && (creates(action) || creates(rival.action))) {
-      addTo(this.duplicates, slot, creates(action) ? change : rival);
-      if (creates(action)) return;
-    }
+    // A second create fails on the object that the first resource has.
+    if (rival && rival.action !== "forget" && creates(action)) return;
     slot.planned = after;
     slot.writer = change;
   }

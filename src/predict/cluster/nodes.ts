@@ -19,6 +19,8 @@ export interface Host {
   readonly weight: number;
   readonly imagined: boolean;
   readonly drivers?: CsiNode["drivers"];
+  /** Some driver can attach only so many volumes here. */
+  readonly isLimited?: boolean;
   /** By driver, the claims that live pods hold here. */
   readonly held?: ReadonlyMap<string, ReadonlyMap<string, readonly Pod[]>>;
 }
@@ -82,14 +84,13 @@ export class Nodes {
       for (const { key, value, effect } of taints) kind += `${key}=${value}:${effect}\n`;
       for (const [driver, { limit }] of drivers ?? NONE)
         kind += `${driver}:${limit === undefined ? "" : limit - (held.get(name)?.get(driver)?.size ?? 0)}\n`;
-      return { name, labels, taints, kind, weight: 1, imagined: false, drivers, held: held.get(name) };
+      const isLimited = [...(drivers?.values() ?? NONE)].some(({ limit }) => limit !== undefined);
+      return { name, labels, taints, kind, weight: 1, imagined: false, drivers, isLimited, held: held.get(name) };
     });
     return [...groupBy(hosts, ({ kind }) => kind).values()];
   });
 
-  readonly hasAttachLimits = once(() =>
-    this.groups().some(([host]) => [...(host?.drivers?.values() ?? NONE)].some(({ limit }) => limit !== undefined)),
-  );
+  readonly hasAttachLimits = once(() => this.groups().some(([host]) => host?.isLimited));
 
   hostsFor(demands: Demands): Hosts {
     const key =

@@ -23,7 +23,7 @@ export interface Reach {
   readonly diskZones?: readonly string[];
 }
 
-export const ANYWHERE: Reach = { zoneLabels: NONE };
+export const ANYWHERE: Reach = { affinity: undefined, zoneLabels: NONE, diskZones: undefined };
 
 export const ZONE_LABELS: readonly string[] = [ZONE, REGION, BETA_ZONE, BETA_REGION];
 

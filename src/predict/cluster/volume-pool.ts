@@ -77,9 +77,7 @@ export class VolumePool {
     const ofClass = this.byClass.get(className);
     if (!ofClass || claim.volumeName) return NONE;
     const suitable = (volumes: readonly Volume[]): readonly Volume[] =>
-      volumes
-        .filter((volume) => mismatches(claim, className, volume).length === 0)
-        .sort((a, b) => (a.capacity && b.capacity ? compareQuantities(a.capacity, b.capacity) : 0));
+      volumes.filter((volume) => mismatches(claim, className, volume).length === 0).sort(bySize);
     let narrowest: readonly Volume[] = ofClass;
     for (const { key, operator, values } of claim.selector ?? NONE) {
       const labelled =
@@ -110,6 +108,10 @@ export class VolumePool {
         volume,
       );
   }
+}
+
+function bySize({ capacity: a }: Volume, { capacity: b }: Volume): number {
+  return a && b ? compareQuantities(a, b) : 0;
 }
 
 /** The forms in which the binder can meet a volume. */

@@ -11,7 +11,7 @@ import { type ClaimState, declarationKey, type Fault, type Run } from "../simula
 const MOST_COMPARED = 100;
 
 /** Why Terraform has not created a volume that the claim needs. */
-export type WhyAbsent = (volume: Volume) => Fault | undefined;
+type WhyAbsent = (volume: Volume) => Fault | undefined;
 
 export function faultOfClaim(
   state: ClaimState,

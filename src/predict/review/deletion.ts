@@ -20,7 +20,7 @@ export interface Loss {
   readonly isEphemeral?: boolean;
 }
 
-export interface Deletions {
+interface Deletions {
   readonly losses: readonly Loss[];
   readonly problems: readonly Problem[];
   readonly gaps: readonly Gap[];

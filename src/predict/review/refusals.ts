@@ -1,5 +1,5 @@
 import { NONE, once } from "../../model/collections";
-import { identityOf, isPlaceholder, type KubeObject } from "../../model/objects";
+import { CAPACITY_PATH, identityOf, isPlaceholder, type KubeObject, REQUEST_PATH } from "../../model/objects";
 import { canonicalText } from "../../model/quantity";
 import { creates, removes } from "../../model/resource";
 import type { Change } from "../../model/world";
@@ -98,10 +98,7 @@ function failureAfterwards({ comparesSizes, waits, resource }: Change, object: K
         : subject.kind === "PersistentVolume"
           ? subject.capacity
           : undefined;
-    const path =
-      subject.kind === "PersistentVolume"
-        ? ["spec", "capacity", "storage"]
-        : ["spec", "resources", "requests", "storage"];
+    const path = subject.kind === "PersistentVolume" ? CAPACITY_PATH : REQUEST_PATH;
     if (size && canonicalText(size) !== size.text) return { kind: "size-rewritten", subject, path, size };
   }
   return undefined;

@@ -1,5 +1,13 @@
 import { NONE } from "../../model/collections";
-import { CLASS_ANNOTATION, type Claim, keyOf, type Kind, type KubeObject, type ObjectOf } from "../../model/objects";
+import {
+  CLASS_ANNOTATION,
+  type Claim,
+  keyOf,
+  type Kind,
+  type KubeObject,
+  type ObjectOf,
+  REQUEST_PATH,
+} from "../../model/objects";
 import { compareQuantities } from "../../model/quantity";
 import type { Path } from "../../model/resource";
 import { ordinalsOf, templateClaimName, type Workload } from "../../model/workload";
@@ -15,7 +23,6 @@ export interface Refusal {
   readonly doubts?: readonly Doubt[];
 }
 
-const REQUEST: Path = ["spec", "resources", "requests", "storage"];
 /** Claims that a finding names one by one. */
 const MOST_NAMED = 1000;
 
@@ -93,7 +100,9 @@ function refusedResize(cluster: Cluster, before: Claim, claim: Claim): Refusal |
     !(live?.capacity && compareQuantities(claim.request, live.capacity) > 0) &&
     claim.resource?.carrier !== "typed"
   )
-    return { cause: { kind: "immutable", subject: claim, path: REQUEST, from: from.text, to: claim.request.text } };
+    return {
+      cause: { kind: "immutable", subject: claim, path: REQUEST_PATH, from: from.text, to: claim.request.text },
+    };
   if (growth <= 0) return undefined;
   const cause = { kind: "cannot-grow", claim, from } as const;
   const isStateKnown = claim.resource?.carrier === "typed" || claim.resource?.carrier === "manifest";
@@ -123,7 +132,7 @@ export function ignoredUpdate(cluster: Cluster, { before, after, resource }: Cha
       kind: "ignored-update",
       what: "driver-cannot-expand",
       subject: after,
-      path: REQUEST,
+      path: REQUEST_PATH,
       from: before.request.text,
       to: after.request.text,
       claims: NONE,
@@ -149,7 +158,7 @@ export function ignoredUpdate(cluster: Cluster, { before, after, resource }: Cha
       kind: "ignored-update",
       what: "template-size",
       subject: template,
-      path: REQUEST,
+      path: REQUEST_PATH,
       from: from.text,
       to: template.request.text,
       claims,

@@ -1,8 +1,7 @@
-import type { Claim, KubeObject, Volume } from "../../model/objects";
+import { CAPACITY_PATH, type Claim, type KubeObject, REQUEST_PATH, type Volume } from "../../model/objects";
 import type { Path } from "../../model/resource";
-import type { Workload } from "../../model/workload";
+import { templatesOf, type Workload } from "../../model/workload";
 import type { Cause, Invalidity } from "../problem";
-import { templatesOf } from "../scenario/scarcity";
 
 const ACCESS_MODES = ["ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce", "ReadWriteOncePod"];
 
@@ -10,21 +9,18 @@ type Flaw = readonly [Path, Invalidity];
 
 /** Values that pass `terraform plan` and that the API server refuses. */
 export function invalidityOf(object: KubeObject): Cause | undefined {
-  const subjects: readonly KubeObject[] = object.kind === "Workload" ? [object, ...templatesOf(object)] : [object];
-  for (const subject of subjects) {
-    const flaw = flawOf(subject);
-    if (flaw) return { kind: "invalid", subject, path: flaw[0], invalidity: flaw[1] };
-  }
-  return undefined;
+  const flaw = flawOf(object);
+  if (flaw) return { kind: "invalid", subject: object, path: flaw[0], invalidity: flaw[1] };
+  return object.kind === "Workload" ? templatesOf(object).map(invalidityOf).find(Boolean) : undefined;
 }
 
 function flawOf(object: KubeObject): Flaw | undefined {
   switch (object.kind) {
     case "PersistentVolumeClaim":
-      return emptyNamespace(object) ?? flawOfStorage(object, ["spec", "resources", "requests", "storage"]);
+      return emptyNamespace(object) ?? flawOfStorage(object, REQUEST_PATH);
     case "PersistentVolume":
       return (
-        flawOfStorage(object, ["spec", "capacity", "storage"]) ??
+        flawOfStorage(object, CAPACITY_PATH) ??
         unsupported(["spec", "persistentVolumeReclaimPolicy"], object.reclaimPolicy, ["Delete", "Recycle", "Retain"]) ??
         flawOfSource(object)
       );
@@ -50,10 +46,10 @@ function emptyNamespace({ namespace }: KubeObject): Flaw | undefined {
 }
 
 function flawOfStorage(object: Claim | Volume, sizePath: Path): Flaw | undefined {
-  const { accessModes, badQuantity, unknown } = object;
+  const { accessModes, badSize, unknown } = object;
   if (unknown.includes("spec")) return undefined;
   const size = object.kind === "PersistentVolume" ? object.capacity : object.request;
-  if (badQuantity) return [sizePath, { what: "quantity", text: badQuantity.text }];
+  if (badSize !== undefined) return [sizePath, { what: "quantity", text: badSize }];
   if (size ? size.nanos <= 0n : !unknown.includes("size")) return [sizePath, { what: "no-size" }];
   if (accessModes.length === 0 && !unknown.includes("access modes"))
     return [["spec", "accessModes"], { what: "no-access-mode" }];

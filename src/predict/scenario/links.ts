@@ -7,12 +7,21 @@ import { mountKey } from "../cluster/live-pods";
 import { formsOf } from "../cluster/volume-pool";
 import { Partition } from "./partition";
 
+export interface Members {
+  readonly claims: Slot<Claim>[];
+  readonly volumes: Slot<Volume>[];
+  readonly workloads: Slot<Workload>[];
+  readonly pods: Pod[];
+}
+
 /** Joins the objects that can change each other's fate: by binding, by mounting, or by being the same. */
 export class Links {
   readonly partition = new Partition();
   readonly pods = new Set<Pod>();
   /** Claims and workloads that may take any of several volumes, or compete for one. */
   readonly seekers = new Set<Slot>();
+  /** Workloads that make a claim which is known by name beforehand. */
+  readonly expected = new Set<Slot>();
   private readonly joinedLists = new Set<readonly Volume[]>();
 
   constructor(
@@ -69,8 +78,11 @@ export class Links {
   /** A claim that a controller makes may exist already, or have a volume waiting for it. */
   private linkMade(slot: Slot<Workload>, key: string): void {
     const existing = this.cluster.inventory.claims.get(key);
+    const reserved = this.cluster.pool.reservedFor(key);
+    if (!existing && reserved.length === 0) return;
+    this.expected.add(slot);
     if (existing) this.partition.join(slot, existing);
-    for (const volume of this.cluster.pool.reservedFor(key)) this.want(slot, volume);
+    for (const volume of reserved) this.want(slot, volume);
   }
 
   private linkClaim(slot: Slot<Claim>): void {

@@ -1,17 +1,12 @@
 import { addTo, getOrMake, groupBy, NONE } from "../../model/collections";
-import type { Claim, Quota } from "../../model/objects";
+import type { Quota } from "../../model/objects";
 import { wholeUnits } from "../../model/quantity";
-import type { Workload } from "../../model/workload";
+import { templatesOf, type Workload } from "../../model/workload";
 import type { Cluster } from "../cluster/cluster";
 import { finalOf, isAltered, namespaceOf, type Slot, versionsOf } from "../cluster/inventory";
 import { type Nodes, requirementsOf } from "../cluster/nodes";
 import { ownRejection } from "../simulate/node-filters";
 import type { Partition } from "./partition";
-
-export function templatesOf({ claimTemplates, pod }: Workload): readonly Claim[] {
-  const ephemeral = pod.volumes.flatMap((volume) => (volume.type === "ephemeral" ? volume.template : []));
-  return ephemeral.length > 0 ? [...claimTemplates, ...ephemeral] : claimTemplates;
-}
 
 /** The quotas that could run out, by namespace. All claims of such a namespace compete, so they are joined. */
 export function linkQuotas({ inventory }: Cluster, partition: Partition): Map<string, Slot<Quota>[]> {

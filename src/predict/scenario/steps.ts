@@ -37,18 +37,19 @@ const blockOf = ({ change }: Step): string => change.resource.block;
 
 function orderWrites(writes: readonly Step[], order: Order): void {
   const byBlock = groupBy(writes, blockOf);
-  for (const [block, steps] of byBlock) {
+  byBlock.forEach((steps, block) => {
     const dependencies = steps[0] && order.dependencies(steps[0].change.resource);
-    if (!dependencies?.size) continue;
+    if (!dependencies?.size) return;
     const after: (readonly Step[])[] = [];
-    for (const other of (dependencies.size < byBlock.size ? dependencies : byBlock).keys()) {
-      const [group, keys] = [byBlock.get(other), dependencies.get(other)];
+    (dependencies.size < byBlock.size ? dependencies : byBlock).forEach((_, other) => {
+      const group = byBlock.get(other);
       // An outdated edge in the state can point both ways, and then says nothing.
-      if (!group?.[0] || !dependencies.has(other) || order.dependencies(group[0].change.resource).has(block)) continue;
+      if (!group?.[0] || !dependencies.has(other) || order.dependencies(group[0].change.resource).has(block)) return;
+      const keys = dependencies.get(other);
       after.push(keys ? group.filter(({ change }) => keys.has(String(change.resource.key))) : group);
-    }
+    });
     for (const step of steps) step.after = after;
-  }
+  });
 }
 
 /**

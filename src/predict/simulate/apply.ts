@@ -6,7 +6,7 @@ import { choose, shuffled } from "./chance";
 import { reconcile } from "./controllers";
 import { start } from "./kubelet";
 
-import type { Run } from "./run";
+import type { PodState, Run } from "./run";
 import { schedule } from "./scheduler";
 import { isFinished, startStep } from "./terraform";
 
@@ -18,17 +18,18 @@ export function settle(run: Run): void {
     for (const state of run.workloads.values()) changed = reconcile(run, state) || changed;
     for (const state of contended && run.volumes.size > 0 ? shuffled(run.chance, run.openClaims) : run.openClaims)
       changed = syncClaim(run, state) || changed;
-    for (const pod of contended && inRivalry(run) ? shuffled(run.chance, run.pendingPods) : run.pendingPods) {
-      if (!pod.host) changed = schedule(run, pod) || changed;
-      if (pod.host) changed = start(run, pod, pod.host) || changed;
-    }
+    for (const pod of pendingPods(run)) if (!pod.host) changed = schedule(run, pod) || changed;
+    // Which pod gets a disk attached first is a race of its own.
+    for (const pod of pendingPods(run)) if (pod.host) changed = start(run, pod, pod.host) || changed;
   }
 }
 
-/** The replicas of one Deployment are alike, so their order is no choice. */
-function inRivalry({ pendingPods }: Run): boolean {
-  const [first] = pendingPods;
-  return [...pendingPods].some(({ owner, ordinal }) => owner !== first?.owner || ordinal !== first?.ordinal);
+/** In an order of chance's choosing. The replicas of one Deployment are alike, so theirs is no choice. */
+function pendingPods({ pendingPods: pods, scenario, chance }: Run): Iterable<PodState> {
+  if (!scenario.contended || pods.size < 2) return pods;
+  const [first] = pods;
+  const areRivals = [...pods].some(({ owner, ordinal }) => owner !== first?.owner || ordinal !== first?.ordinal);
+  return areRivals ? shuffled(chance, pods) : pods;
 }
 
 /** Walks Terraform's graph until every step is done, has failed, or waits for something that will not come. */

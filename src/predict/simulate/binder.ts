@@ -95,6 +95,7 @@ function bestVolume(run: Run, state: ClaimState): VolumeState | undefined {
 export function volumesOn(run: Run, state: ClaimState, host: Host): readonly Volume[] {
   if (run.volumes.size === 0) return NONE;
   const candidates = run.cluster.pool.candidates(state.claim, state.info?.name ?? "");
+  if (candidates.length === 0) return NONE;
   const reachable = (): readonly Volume[] =>
     candidates.filter((volume) => affinityAdmits(reachOf(run.cluster, volume), host.labels));
   if (candidates.length <= MOST_TIES) return available(run, reachable());

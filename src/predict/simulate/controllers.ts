@@ -133,7 +133,7 @@ function reconcileStatefulSet(run: Run, state: WorkloadState): boolean {
     changed = deletePod(run, pod);
     if (workload.deletesClaimsWhenScaled) deleteTemplateClaims(run, workload, pod);
   }
-  if (changed || strategy.type !== "RollingUpdate") return changed;
+  if (changed || state.revision === 0 || strategy.type !== "RollingUpdate") return changed;
   for (const pod of byOrdinal.slice(strategy.partition).reverse()) {
     if (pod && pod.revision !== state.revision) return deletePod(run, pod);
     if (pod?.phase !== "running") break;

@@ -54,7 +54,7 @@ export class Filters {
     for (const mount of pod.mounts)
       if (mount.volume.type === "disk" && this.diskHolder(mount, host)) return "disk-conflict";
     for (const state of bound) if (this.singlePodHolder(state)) return "single-pod";
-    if (host.drivers && this.exceedsAttachLimit(host)) return "attach-limit";
+    if (host.isLimited && this.exceedsAttachLimit(host)) return "attach-limit";
     for (const state of bound) if (!this.reaches(state, host)) return "volume-affinity";
     if (this.late.length > 0 && this.unservedOn(host)) return "no-volume";
     for (const { volume } of bound) if (volume && !zoneLabelsAdmit(volume.reach, host.labels)) return "volume-zone";

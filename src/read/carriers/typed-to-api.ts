@@ -33,13 +33,15 @@ export class TypedConverter {
     for (const field of fields) {
       const name = field.terraform;
       const value = step(values, name);
-      const isUnknown = step(unknown, name);
-      if (
-        isUnknown !== true &&
-        (value === undefined || value === null || (value as unknown[]).length === 0) &&
-        value !== ""
-      )
+      // Most of a resource is blocks that are not there, and plain values.
+      if (Array.isArray(value) && value.length === 0) continue;
+      const isPlain = typeof value !== "object" && value !== undefined && value !== "" && field.form === "value";
+      if (isPlain && step(sensitive, name) !== true) {
+        into[field.api] = value;
         continue;
+      }
+      const isUnknown = step(unknown, name);
+      if (isUnknown !== true && (value === undefined || value === null)) continue;
       this.path.push(name);
       if (isUnknown === true) into[field.api] = this.unknown(field);
       else if (field.form === "value") into[field.api] = this.value(field, value, isUnknown, step(sensitive, name));
@@ -57,18 +59,20 @@ export class TypedConverter {
     sensitive: unknown,
     into: ApiObject,
   ): void {
-    const converted = blocks.map((block, index) => {
+    const converted: ApiObject[] = [];
+    for (let index = 0; index < blocks.length; index++) {
       this.path.push(index);
-      const object = this.copy(
-        field.fields,
-        block,
-        step(unknown, index),
-        step(sensitive, index),
-        field.form === "inline" ? into : {},
+      converted.push(
+        this.copy(
+          field.fields,
+          blocks[index],
+          step(unknown, index),
+          step(sensitive, index),
+          field.form === "inline" ? into : {},
+        ),
       );
       this.path.pop();
-      return object;
-    });
+    }
     if (field.form !== "inline") into[field.api] = field.form === "block" ? converted[0] : converted;
   }
 

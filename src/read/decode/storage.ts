@@ -1,7 +1,6 @@
 import { NONE } from "../../model/collections";
 import { NO_LABELS } from "../../model/labels";
 import {
-  type BadQuantity,
   CLASS_ANNOTATION,
   type Claim,
   DEFAULT_CLASS_ANNOTATION,
@@ -9,7 +8,7 @@ import {
   type Volume,
   type VolumeSource,
 } from "../../model/objects";
-import type { Quantity } from "../../model/quantity";
+
 import type { Path } from "../../model/resource";
 import { asText, type JsonObject } from "../json";
 import { type Fields, Unknown } from "./fields";
@@ -43,8 +42,6 @@ export const SOURCE_HANDLES: ReadonlyMap<string, readonly string[]> = new Map(
 );
 
 const BETA_DEFAULT_ANNOTATION = "storageclass.beta.kubernetes.io/is-default-class";
-const REQUEST: Path = ["spec", "resources", "requests", "storage"];
-const CAPACITY: Path = ["spec", "capacity", "storage"];
 
 /** `path` leads to a claim template, and is empty for a claim. */
 export function decodeClaim(fields: Fields, json: JsonObject, identity: Identity, path: Path = NONE): Claim {
@@ -74,7 +71,7 @@ export function decodeClaim(fields: Fields, json: JsonObject, identity: Identity
     accessModes: fields.texts(spec.accessModes, "access modes"),
     volumeMode: fields.text(spec.volumeMode, "volume mode") || "Filesystem",
     request,
-    badQuantity: badQuantity(written, request, REQUEST),
+    badSize: request ? undefined : fields.text(written, "size"),
     // A manifest's state pads an absent selector with nulls.
     selector: selector?.length === 0 && identity.uid ? undefined : selector,
     volumeName: fields.name(spec.volumeName, "volume name", "PersistentVolume") || undefined,
@@ -115,7 +112,7 @@ export function decodeVolume(fields: Fields, json: JsonObject, identity: Identit
     accessModes: fields.texts(spec.accessModes, "access modes"),
     volumeMode: fields.text(spec.volumeMode, "volume mode") || "Filesystem",
     capacity,
-    badQuantity: badQuantity(written, capacity, CAPACITY),
+    badSize: capacity ? undefined : fields.text(written, "size"),
     attributesClass: fields.text(spec.volumeAttributesClassName, "attributes class") || undefined,
     claimRef: claimName
       ? {
@@ -189,8 +186,4 @@ export function decodeClass(fields: Fields, json: JsonObject, identity: Identity
 /** Every field of an unknown spec is unknown, and not merely left out. */
 function specOf(fields: Fields, { spec }: JsonObject): JsonObject {
   return spec instanceof Unknown ? new Proxy({}, { get: () => spec }) : fields.object(spec, "spec");
-}
-
-function badQuantity(written: unknown, parsed: Quantity | undefined, path: Path): BadQuantity | undefined {
-  return !parsed && typeof written === "string" ? { path, text: written } : undefined;
 }

@@ -1,7 +1,7 @@
 import { InputError } from "../../model/input-error";
 import { asArray, asObject, isObject, type JsonObject } from "../json";
 
-const SHOW_PLAN = "terraform plan -out tfplan && terraform show -json tfplan | pvc-preflight analyze";
+const SHOW_PLAN = "terraform plan -out=tfplan && terraform show -json tfplan | pvc-preflight analyze";
 
 /** Refuses JSON that is not a plan, and says what it is instead. */
 export function checkPlan(json: unknown): JsonObject {

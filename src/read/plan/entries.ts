@@ -1,3 +1,4 @@
+import { withoutKeys } from "../../model/address";
 import type { Action, Carrier, Path, Resource } from "../../model/resource";
 import type { Gap } from "../../model/world";
 import { asArray, asObject, asText, dig, isObject, type JsonObject } from "../json";
@@ -30,8 +31,6 @@ const CARRIERS = new Map<string, Carrier>([
   ["kubectl_manifest", "kubectl"],
   ["helm_release", "helm"],
 ]);
-
-const INSTANCE_KEY = /\[(?:\d+|"(?:[^"\\]|\\.)*")\]/g;
 
 /** Every resource instance: those that the plan changes, then those that only `prior_state` has. */
 export function readEntries(plan: JsonObject, gaps: Gap[]): Entries {
@@ -105,8 +104,7 @@ function resourceDescriber(): Describe {
         : undefined;
     const modulePath =
       sibling?.modulePath ??
-      (asText(moduleAddress) ?? "")
-        .replace(INSTANCE_KEY, "")
+      withoutKeys(asText(moduleAddress) ?? "")
         .split(".")
         .filter((_, step) => step % 2 === 1);
     const resource: Resource = {

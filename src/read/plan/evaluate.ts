@@ -1,3 +1,4 @@
+import { moduleSteps } from "../../model/address";
 import { distinct, getOrMake, groupBy, once } from "../../model/collections";
 import type { Path } from "../../model/resource";
 import { asObject, dig } from "../json";
@@ -43,7 +44,6 @@ interface Frame {
 const EVERY_ELEMENT = "[*]";
 const MOST_STEPS = 500;
 const DEEPEST_MASK = 64;
-const MODULE_STEP = /module\.[^.[]+(?:\[(?:\d+|"(?:[^"\\]|\\.)*")\])?\./gy;
 
 /** Follows expressions through variables, locals, module outputs and `each`, without evaluating operators. */
 export class Evaluator {
@@ -194,7 +194,7 @@ export class Evaluator {
     ownKey: Frame["key"],
   ): readonly PlanEntry[] {
     const shared = resource.block.startsWith(scope.prefix);
-    const module = shared ? (resource.address.match(MODULE_STEP) ?? []).slice(0, scope.depth).join("") : scope.prefix;
+    const module = shared ? moduleSteps(resource.address).slice(0, scope.depth).join("") : scope.prefix;
     const base = module + block.slice(scope.prefix.length);
     const wanted = key ?? ownKey;
     const spellings =

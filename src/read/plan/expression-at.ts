@@ -3,7 +3,7 @@ import { asArray, dig } from "../json";
 import type { Body, ConfigBlock, Expression } from "./configuration";
 
 /** An attribute as it is written, inside the dynamic blocks that enclose it. No expression: it is left out. */
-export interface Written {
+interface Written {
   readonly expression?: Expression;
   readonly iterators: ReadonlyMap<string, Expression>;
 }

@@ -1,0 +1,13 @@
+/** `[0]` or `["a"]`. A quoted key may hold dots, brackets and escaped quotes. */
+const KEY = String.raw`\[(?:\d+|"(?:[^"\\]|\\.)*")\]`;
+const INSTANCE_KEY = new RegExp(KEY, "g");
+const MODULE_STEP = new RegExp(String.raw`module\.[^.[]+(?:${KEY})?\.`, "gy");
+
+export function withoutKeys(address: string): string {
+  return address.replace(INSTANCE_KEY, "");
+}
+
+/** The module instances that lead to a resource, each with its dot: `module.a["x"].` */
+export function moduleSteps(address: string): string[] {
+  return address.match(MODULE_STEP) ?? [];
+}
