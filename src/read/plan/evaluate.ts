@@ -209,7 +209,7 @@ export class Evaluator {
 
 /** The key of the module instance that a resource lies in. */
 function keyOfCall(scope: Scope, { resource }: PlanEntry): string | undefined {
-  const step = resource.block.startsWith(scope.prefix) ? resource.address.match(MODULE_STEP)?.[scope.depth - 1] : "";
+  const step = resource.block.startsWith(scope.prefix) ? moduleSteps(resource.address)[scope.depth - 1] : "";
   return /\["?(.*?)"?\]\.$/.exec(step ?? "")?.[1];
 }
 
