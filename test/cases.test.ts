@@ -31,7 +31,8 @@ async function judgementsOf(name) {
   const report = await reportOn(name, true);
   // A recording lists only the workloads that came to exist.
   const workloads = report.workloads.filter((w) => `${w.kind}/${w.namespace}/${w.name}` in observed.workloads);
-  return judge({ ...report, workloads }, { ...observed, surprises: [] });
+  const isSecondApply = "prior_state" in readJson(CASES, name, "plan.json");
+  return judge({ ...report, workloads }, { ...observed, surprises: [], history: isSecondApply ? ["then"] : [] });
 }
 
 /** The worst severities that are right for each label. */

@@ -60,16 +60,17 @@ export const DRIVERS: readonly Driver[] = [
     aliases: ["kubernetes.io/gce-pd"],
     inTreeSource: "gcePersistentDisk",
     sharesReadOnly: true,
-    blockModes: WRITABLE,
     modeRefusal: "specified multi writer with mount access type",
     topologyKey: "topology.gke.io/zone",
     scope: "zone",
     variants: [
+      { parameter: "type", value: /^(pd-ssd|hyperdisk-)/, traits: { blockModes: WRITABLE } },
       { parameter: "replication-type", value: /^regional-pd$/, traits: { zonesSpanned: 2 } },
       { parameter: "type", value: /high-availability$/, traits: { zonesSpanned: 2 } },
       { parameter: "type", value: /^hyperdisk-ml$/, traits: { filesystemModes: [...ONE_NODE, "ReadOnlyMany"] } },
     ],
-    source: "kubernetes-sigs/gcp-compute-persistent-disk-csi-driver pkg/gce-pd-csi-driver/controller.go, utils.go",
+    source:
+      "kubernetes-sigs/gcp-compute-persistent-disk-csi-driver pkg/gce-pd-csi-driver/controller.go, utils.go; Compute Engine, Share disks between instances",
   },
   {
     ...SHARE,

@@ -73,6 +73,10 @@ export const DOUBTS = {
     "whether a growing claim's class allows expansion is not known; pass --cluster",
   ),
   noNodes: { gap: "the snapshot has no nodes, so where pods can run is not known" },
+  kubeletAdmission: assuming(
+    "the named node's labels and taints stay as they are, and its kubelet turns the pod down for them",
+    "a pod names a node that its own constraints rule out",
+  ),
   hostLabel: assuming(
     "a node's hostname label is its name; pass --cluster to settle it",
     "the nodes are not known; pass --cluster",

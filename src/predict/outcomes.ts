@@ -122,15 +122,17 @@ export class Outcomes {
   problems(): Map<string, Problem> | undefined {
     if (!this.sightings) return undefined;
     const fatal = [...this.sightings.values()].filter(({ isFatal }) => isFatal).sort((a, b) => b.runs - a.runs);
-    // If every run ends badly, though by different causes, the commonest one carries the certainty.
+    // If every run ends badly, though by different causes, the commonest one says so.
     const inevitable = this.fatalRuns === this.runs ? fatal[0] : undefined;
     const problems = new Map<string, Problem>();
     for (const [key, seen] of this.sightings) {
-      const certain = seen.runs === this.runs || seen === inevitable;
-      if (certain || !seen.isLenient)
+      const certain = seen.runs === this.runs;
+      const hasNoEscape = !certain && seen === inevitable;
+      if (certain || hasNoEscape || !seen.isLenient)
         problems.set(key, {
           cause: seen.cause,
           certain,
+          hasNoEscape,
           doubts: [...seen.doubts],
           preexisting: !seen.isNews,
           victims: [...seen.victims.values()],

@@ -16,6 +16,8 @@ export interface Problem<K extends Cause["kind"] = Cause["kind"]> {
   readonly cause: CauseOf<K>;
   /** False when chance decides. */
   readonly certain: boolean;
+  /** Chance decides whether it is this problem, but not whether there is one. */
+  readonly hasNoEscape?: boolean;
   readonly doubts: readonly Doubt[];
   /** The cluster was like this before, and the plan neither changes nor affects the victims. */
   readonly preexisting: boolean;
@@ -222,7 +224,6 @@ export type Cause =
       readonly workload: Workload;
       readonly disk: CloudDisk;
       readonly volume?: Volume;
-      readonly zone: string;
     }
   | {
       readonly kind: "no-node";
@@ -238,7 +239,8 @@ export type Cause =
       readonly name: string;
       readonly conflict: "disk-conflict" | "multi-attach" | "single-pod" | "disk-in-use";
       readonly holder: Victim;
-      readonly against: "replica" | "old-revision" | "other" | "next-revision";
+      /** `next-revision`: all is well until the next update, which hangs for sure or by chance. */
+      readonly against: "replica" | "old-revision" | "other" | "next-revision" | "next-revision-by-chance";
     }
   | { readonly kind: "rollout-blocked"; readonly unschedulable: Unschedulable }
   // The API server

@@ -9,8 +9,8 @@ export const claimsRaceForVolume = defineRule({
   summary: "Depending on the order of creation, one claim takes the volume that another needs",
   severity: "warning",
   causes: {
-    "no-volume-left": ({ site, volumes: [volume], takenBy }, { certain }) =>
-      volume && !certain
+    "no-volume-left": ({ site, volumes: [volume], takenBy }, { certain, hasNoEscape }) =>
+      volume && !certain && !hasNoEscape
         ? {
             at: at(site.claim, "spec", "volumeName"),
             message: `${named(site)} may stay Pending, because another claim can take ${named(volume)} first`,

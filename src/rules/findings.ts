@@ -27,7 +27,7 @@ function toFinding(
   const assumptions = assumptionsIn(problem.doubts);
   const evidence: Severity = problem.preexisting
     ? "note"
-    : problem.certain && assumptions.length === 0
+    : (problem.certain || problem.hasNoEscape) && assumptions.length === 0
       ? "error"
       : "warning";
   // Where the faulty object is not the plan's, the finding stands at the first thing of the plan's that it takes down.
@@ -41,6 +41,9 @@ function toFinding(
     notes: [
       ...notes.filter((note): note is string => Boolean(note)),
       ...assumptions.map((assumption) => `assumed: ${assumption}`),
+      ...(problem.hasNoEscape
+        ? ["where this does not happen, something else goes wrong: no order or placement works"]
+        : []),
       ...(problem.preexisting ? ["it is so already, and this plan does not change it"] : []),
     ],
     symptom,

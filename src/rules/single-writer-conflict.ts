@@ -42,8 +42,8 @@ export const singleWriterConflict = defineRule({
         }),
       };
       const reason = why(conflict, isInline);
-      if (against === "old-revision" || against === "next-revision") {
-        const isCertain = isInline ? conflict !== "multi-attach" : conflict === "single-pod";
+      if (against !== "replica" && against !== "other") {
+        const isCertain = against === "next-revision";
         return {
           ...shared,
           at: at(workload, "spec", "strategy"),

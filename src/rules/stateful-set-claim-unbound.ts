@@ -42,7 +42,7 @@ export const statefulSetClaimUnbound = defineRule({
 
     "no-volume-left": ({ site, className, late, volumes }, problem) => {
       const set = setOf(site);
-      if (!set || !problem.certain) return undefined;
+      if (!set || !(problem.certain || problem.hasNoEscape)) return undefined;
       return {
         at: at(set, "spec", "replicas"),
         message: stops(site, problem, "there are too few volumes"),

@@ -60,7 +60,11 @@ describe.each([
   ["ebs.csi.eks.amazonaws.com", [ONE_POD], [SELECTS]],
   [EFS, [MANY, { size: "1Pi" }], [READERS, BLOCK]],
   ["fsx.csi.aws.com", [MANY, { size: "1Gi" }], [READERS]],
-  [GCE, [ONE_POD, { ...MANY, ...BLOCK }, ofType("hyperdisk-ml", "5Gi", READERS)], [MANY, READERS]],
+  [
+    GCE,
+    [ONE_POD, ofType("pd-ssd", "5Gi", { ...MANY, ...BLOCK }), ofType("hyperdisk-ml", "5Gi", READERS)],
+    [MANY, READERS, { ...MANY, ...BLOCK }],
+  ],
   ["kubernetes.io/gce-pd", [ONE_POD], [SELECTS]],
   [
     "filestore.csi.storage.gke.io",

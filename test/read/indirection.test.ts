@@ -99,3 +99,7 @@ describe("a class that plan JSON shows as unknown", () => {
     ["a local hides it", [unknown("local.class")]],
   ])("stays unknown if %s", (_, args) => expect(classOf(...args)).toBeNull());
 });
+
+it("does not take a dynamic block over an unknown list for an omitted one", async () => {
+  expect(headlinesOf(await reportOn("unknown-dynamic-block", { withSource: true }))).toEqual([]);
+});

@@ -68,6 +68,11 @@ quiet({
 flagged("no-node-fits", {
   "a selector": { plan: [data, pod(gpu)], cluster: aws(), error: POD, workloads: { app: "stuck" } },
   "a taint": { plan: [data, pod()], cluster: tainted, error: POD, says: ["gpu"] },
+  "a named node that the selector rules out": {
+    plan: [claim({ class: "efs", modes: [RWX] }), pod({ ...gpu, nodeName: "a1" })],
+    cluster: aws(),
+    warning: POD,
+  },
   "a cordon": { plan: [data, pod()], cluster: awsOn(node("a1", "a", { cordoned: true })), error: POD },
   "the attach limit": {
     plan: [data, pod()],

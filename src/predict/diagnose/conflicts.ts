@@ -10,6 +10,11 @@ import type { Fault, Mount, PodState, Run, WorkloadState } from "../simulate/run
 
 type Conflict = CauseOf<"single-writer">;
 
+function rivalryOf({ owner, revision }: PodState, holder: PodState): Conflict["against"] {
+  if (!owner || holder.owner !== owner) return "other";
+  return holder.revision === revision || owner.workload.replicas > 1 ? "replica" : "old-revision";
+}
+
 /** Whichever pod loses the disk, and whoever refuses it, the conflict is one problem. */
 export function conflictFault(
   pod: PodState,
@@ -18,22 +23,15 @@ export function conflictFault(
   holder: PodState,
   conflict: Conflict["conflict"],
   doubts: readonly Doubt[],
+  against = rivalryOf(pod, holder),
 ): Fault {
-  const against =
-    holder === pod
-      ? "next-revision"
-      : holder.owner !== pod.owner
-        ? "other"
-        : holder.revision === pod.revision || workload.replicas > 1
-          ? "replica"
-          : "old-revision";
   const name = volume.type === "disk" ? (volume.source.handle ?? volume.name) : key.slice(key.indexOf("/") + 1);
   const holding = holder.owner
     ? victimOf(holder.owner.workload)
     : { kind: "Pod", namespace: holder.namespace, name: holder.name };
   return {
     cause: { kind: "single-writer", workload, mount: volume, name, conflict, holder: holding, against },
-    key: `${against === "next-revision" ? "next" : "writer"} ${key}`,
+    key: `${holder === pod ? "next" : "writer"} ${key}`,
     doubts,
   };
 }
@@ -51,11 +49,10 @@ export function nextRolloutFault(run: Run, { workload, pods: [pod] }: WorkloadSt
     const filters = new Filters(run, { ...pod });
     const mayCross =
       !pod.spec.nodeName && everyHost(run).some((host) => host.name !== pod.host?.name && !filters.rejection(host));
-    if (isInevitable || mayCross)
-      return conflictFault(pod, workload, mount, pod, isInevitable ? exclusivity.conflict : "multi-attach", [
-        ...exclusivity.doubts,
-        ...(isInevitable ? NONE : (state?.doubts ?? NONE)),
-      ]);
+    if (isInevitable)
+      return conflictFault(pod, workload, mount, pod, exclusivity.conflict, exclusivity.doubts, "next-revision");
+    const doubts = [...exclusivity.doubts, ...(state?.doubts ?? NONE)];
+    if (mayCross) return conflictFault(pod, workload, mount, pod, "multi-attach", doubts, "next-revision-by-chance");
   }
   return undefined;
 }

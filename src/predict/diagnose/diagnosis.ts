@@ -1,5 +1,5 @@
 import { addTo, distinct, groupBy, NONE, once } from "../../model/collections";
-import { ZONE } from "../../model/labels";
+
 import { identityOf, keyOf, type Volume } from "../../model/objects";
 import { hasStorage, type Workload } from "../../model/workload";
 import { dependsOn } from "../../model/world";
@@ -8,8 +8,8 @@ import { DOUBTS } from "../doubts";
 import { victimOf } from "../problem";
 import type { Step } from "../scenario/steps";
 import { isRolledOut, laggards } from "../simulate/controllers";
-import { Filters } from "../simulate/filters";
-import { type Obstacle, obstacleOn } from "../simulate/kubelet";
+
+import { obstacleOn } from "../simulate/kubelet";
 import { refusalAnywhere } from "../simulate/provisioner";
 import {
   awaitsConsumer,
@@ -22,9 +22,10 @@ import {
 } from "../simulate/run";
 import { unreadyMount } from "../simulate/scheduler";
 import { namedVolumeFault, noVolumeFault, silent } from "./binding";
-import { conflictFault } from "./conflicts";
+
 import { emptyClassFault } from "./intent";
-import { constraintFault, doubtsOfMounts, faultOfPod, placementFault, unschedulable } from "./placement";
+import { obstacleFault } from "./obstacles";
+import { faultOfPod, placementFault, unschedulable } from "./placement";
 
 /** Stuck, for a cause that is reported elsewhere. */
 export const CONSEQUENCE = silent(NONE);
@@ -131,7 +132,8 @@ export class Diagnosis {
     const { nodeName } = pod.spec;
     if (pod.host) {
       const obstacle = obstacleOn(run, pod, pod.host);
-      return obstacle && this.ofObstacle(pod, workload, obstacle);
+      if (obstacle?.what === "claim") return this.ofUnmounted(workload, obstacle.mount);
+      return obstacle && obstacleFault(run, pod, workload, obstacle);
     }
     if (nodeName) {
       const cause = {
@@ -147,78 +149,13 @@ export class Diagnosis {
       : placementFault(run, pod, workload, (state) => noVolumeFault(run, state, this.whyAbsent));
   }
 
-  private ofObstacle(pod: PodState, workload: Workload, obstacle: Obstacle): Fault | undefined {
-    const { run } = this;
-    const state = "mount" in obstacle ? run.claims.get(obstacle.mount.key) : undefined;
-    const hostDoubts = pod.host?.imagined && pod.spec.nodeName ? [DOUBTS.hostLabel] : NONE;
-    switch (obstacle.what) {
-      case "node":
-        return faultOfPod(
-          workload,
-          {
-            kind: "no-node",
-            unschedulable: {
-              ...unschedulable(run, pod, workload, NONE),
-              rejections: undefined,
-              decisive: obstacle.rejection,
-            },
-          },
-          hostDoubts,
-        );
-      case "claim": {
-        if (!state?.info || !awaitsConsumer(state) || state.terminating || state.fault)
-          return this.ofMount(workload, obstacle.mount);
-        return {
-          cause: { kind: "node-name", workload, site: state, given: state.info },
-          key: `node-name ${identityOf(workload)}`,
-          doubts: state.info.doubts,
-        };
-      }
-      case "affinity": {
-        const failure = {
-          ...unschedulable(run, pod, workload, NONE),
-          rejections: undefined,
-          decisive: "volume-affinity",
-        } as const;
-        return constraintFault(run, pod, new Filters(run, pod), failure, [...doubtsOfMounts(run, pod), ...hostDoubts]);
-      }
-      case "disk-zone": {
-        const volume = state?.volume?.volume;
-        const source = obstacle.mount.volume.type === "disk" ? obstacle.mount.volume.source : volume?.sources[0];
-        const disk = source && run.cluster.diskOf(source);
-        const { known, possible } = run.scenario.hosts;
-        // The pools of a cluster that this plan creates are all that it has.
-        const mayGainNodes =
-          known.length > 0 && (run.cluster.isNew ? run.cluster.world.cloud?.autoscales : possible()?.length !== 0);
-        return (
-          disk &&
-          faultOfPod(
-            workload,
-            { kind: "disk-elsewhere", workload, disk, volume, zone: pod.host?.labels.get(ZONE) ?? "" },
-            mayGainNodes ? [DOUBTS.newNode] : NONE,
-          )
-        );
-      }
-      case "driver": {
-        const { driver, removedIn } = obstacle;
-        const subject = state?.volume?.volume?.resource ? state.volume.volume : workload;
-        const doubts = removedIn
-          ? [DOUBTS.oldCluster(removedIn)]
-          : [...run.cluster.excuses(`CSIDriver/${driver}`), ...(run.cluster.isNew ? NONE : [DOUBTS.lateDriver])];
-        return { cause: { kind: "driver-missing", driver, subject, removedIn }, key: `driver ${driver}`, doubts };
-      }
-      case "holder":
-        return conflictFault(
-          pod,
-          workload,
-          obstacle.mount,
-          obstacle.holder,
-          obstacle.conflict,
-          obstacle.conflict === "single-pod"
-            ? NONE
-            : [...obstacle.doubts, ...(state?.doubts ?? NONE), ...(state?.volume?.doubts ?? NONE)],
-        );
-    }
+  /** A pod that has a node and an unready claim. If the claim awaits the scheduler, the pod has skipped that. */
+  private ofUnmounted(workload: Workload, mount: Mount): Fault | undefined {
+    const state = this.run.claims.get(mount.key);
+    if (!state?.info || !awaitsConsumer(state) || state.terminating || state.fault)
+      return this.ofMount(workload, mount);
+    const cause = { kind: "node-name", workload, site: state, given: state.info } as const;
+    return { cause, key: `node-name ${identityOf(workload)}`, doubts: state.info.doubts };
   }
 
   private ofMount(workload: Workload, { key, volume: mount }: Mount): Fault | undefined {

@@ -14,7 +14,8 @@ import type { ClaimState, Mount, PodState, Run } from "./run";
 /** What keeps a pod that has a node from starting. */
 export type Obstacle =
   | { readonly what: "node"; readonly rejection: "taint" | "node-affinity" }
-  | { readonly what: "claim" | "affinity" | "disk-zone"; readonly mount: Mount }
+  | { readonly what: "claim"; readonly mount: Mount }
+  | { readonly what: "affinity" | "disk-zone"; readonly mount: Mount }
   | { readonly what: "driver"; readonly mount: Mount; readonly driver: string; readonly removedIn?: string }
   | ({ readonly what: "holder"; readonly mount: Mount; readonly holder: PodState } & Exclusivity);
 

@@ -33,8 +33,8 @@ export function restoreClaim(run: Run, site: ClaimSite, key: string, isBound = f
 
   const found = run.volumes.get(claim.volumeName ?? pool.reservedFor(key)[0]?.name ?? "");
   const claimRef = found?.volume?.claimRef;
-  // The state shows a `volume_name` that the user wrote, bound or not.
-  if (found && claim.phase === undefined && (found.claim || (claimRef && keyOf(claimRef) !== key))) {
+  // The state shows a `volume_name` that the user wrote, bound or not. Only a volume that points back proves it.
+  if (found && claim.phase === undefined && (found.claim || !claimRef || keyOf(claimRef) !== key)) {
     run.openClaims.add(state);
     return state;
   }

@@ -86,9 +86,9 @@ export class TypedConverter {
   private unknown(field: Field): unknown {
     if (field.computed && field.api === "storageClassName") return this.emptyClass(true);
     if (!field.computed) return new Unknown([...this.path]);
-    return this.evaluator.mentions(this.entry, field.terraform)
-      ? this.stillUnknown(this.evaluator.blankAt(this.entry, this.path))
-      : undefined;
+    if (!this.evaluator.mentions(this.entry, field.terraform)) return undefined;
+    // A dynamic block that yields nothing is shown as unknown too.
+    return this.stillUnknown(field.form === "value" ? this.evaluator.blankAt(this.entry, this.path) : "untraceable");
   }
 
   private stillUnknown(blank: Blank): Unknown | undefined {

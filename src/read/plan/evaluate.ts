@@ -59,11 +59,15 @@ export class Evaluator {
     private readonly entries: readonly PlanEntry[],
   ) {}
 
-  /** Whether the resource's block sets an attribute of this name anywhere. Much cheaper than `blankAt`. */
+  /** Whether the resource's block has an attribute or a dynamic block of this name anywhere. Much cheaper than `blankAt`. */
   mentions({ resource }: PlanEntry, name: string): boolean {
     const names = getOrMake(this.attributeNames, resource.block, () => {
       const block = this.configuration.blocks.get(resource.block);
-      const namesIn = (body: Body): string[] => [...body.attributes.keys(), ...body.blocks.flatMap(namesIn)];
+      const namesIn = (body: Body): string[] => [
+        ...(body.dynamic ? [body.type] : []),
+        ...body.attributes.keys(),
+        ...body.blocks.flatMap(namesIn),
+      ];
       return new Set(block ? [...namesIn(block.body()), ...(block.source ? namesIn(block.source) : [])] : []);
     });
     return names.has(name);
