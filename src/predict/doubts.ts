@@ -77,6 +77,10 @@ export const DOUBTS = {
     "the named node's labels and taints stay as they are, and its kubelet turns the pod down for them",
     "a pod names a node that its own constraints rule out",
   ),
+  usedAsClaimed: assuming(
+    "the pod uses the volume in the mode that the claim asks for",
+    "a claim and its volume differ in volume mode",
+  ),
   hostLabel: assuming(
     "a node's hostname label is its name; pass --cluster to settle it",
     "the nodes are not known; pass --cluster",

@@ -152,6 +152,8 @@ export type Cause =
       readonly volume: Volume;
       readonly given?: ClassInfo;
       readonly mismatches: readonly Mismatch[];
+      /** They bind all the same, because each names the other, and then no pod can use the volume. */
+      readonly isBound?: boolean;
     }
   | { readonly kind: "volume-released"; readonly site: ClaimSite; readonly volume: Volume }
   | {

@@ -8,7 +8,7 @@ export const volumeMismatch = defineRule({
   summary: "A claim and the volume meant for it disagree on size, class, modes, labels or reservation",
   severity: "error",
   causes: {
-    "volume-mismatch": ({ site, volume, given, mismatches }) => {
+    "volume-mismatch": ({ site, volume, given, mismatches, isBound }) => {
       const all = mismatches.map((mismatch) => disagreement(mismatch, site, given?.name ?? "", volume));
       const refusal = all.find(({ event }) => event)?.event;
       const byName =
@@ -24,9 +24,11 @@ export const volumeMismatch = defineRule({
             : classMissingEvent(given.name);
       return {
         at: all[0]?.at ?? at(site.claim),
-        message: `${named(site)} cannot bind to ${named(volume)}`,
+        message: isBound
+          ? `${named(site)} binds to ${named(volume)} unchecked, and its pod may never start`
+          : `${named(site)} cannot bind to ${named(volume)}`,
         notes: all.map(({ note }) => note),
-        symptom: site.claim.volumeName ? byName : bySearch,
+        symptom: isBound ? undefined : site.claim.volumeName ? byName : bySearch,
         fixes: all.map(({ fix }) => fix),
         chain: chainOf("volume", { workload: site.maker, claim: site, volume: volume.name }),
       };

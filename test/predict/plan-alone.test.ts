@@ -29,3 +29,7 @@ it("does not promise that a node of the kind that a pod asks for exists", () => 
   const { findings, workloads } = alone("local-volume-with-excluded-zone");
   expect([findings, workloads[0].verdict]).toEqual([[], "unknown"]);
 });
+
+it("is no surer of a late claim than of its pod's other claims", () => {
+  expect(verdicts(alone("late-claim-beside-classless-one"))["data-app-0"]).toBe("unknown");
+});

@@ -5,6 +5,7 @@ import type { Rejection, Unschedulable } from "../problem";
 import { Filters } from "../simulate/filters";
 import type { Obstacle } from "../simulate/kubelet";
 import type { Fault, PodState, Run } from "../simulate/run";
+import { faultOfClaim } from "./binding";
 import { conflictFault } from "./conflicts";
 import { constraintFault, doubtsOfMounts, faultOfPod, unschedulable } from "./placement";
 
@@ -35,6 +36,16 @@ export function obstacleFault(
       ];
       return constraintFault(run, pod, new Filters(run, pod), turnedDown("volume-affinity"), doubts);
     }
+    case "volume-mode":
+      return (
+        state &&
+        volume &&
+        faultOfClaim(
+          state,
+          { kind: "volume-mismatch", site: state, volume, mismatches: ["volume-mode"], isBound: true },
+          [DOUBTS.usedAsClaimed],
+        )
+      );
     case "disk-zone": {
       const source = obstacle.mount.volume.type === "disk" ? obstacle.mount.volume.source : volume?.sources[0];
       const disk = source && cluster.diskOf(source);

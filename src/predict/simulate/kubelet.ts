@@ -5,6 +5,7 @@ import type { VolumeSource } from "../../model/objects";
 import { finalOf } from "../cluster/inventory";
 import type { Host } from "../cluster/nodes";
 import { affinityAdmits } from "../cluster/reach";
+import { mismatches } from "../cluster/volume-pool";
 import { type Doubt, DOUBTS } from "../doubts";
 import { mayShareDisk } from "./filters";
 import { hostsNamed } from "./hosts";
@@ -15,7 +16,7 @@ import type { ClaimState, Mount, PodState, Run } from "./run";
 export type Obstacle =
   | { readonly what: "node"; readonly rejection: "taint" | "node-affinity" }
   | { readonly what: "claim"; readonly mount: Mount }
-  | { readonly what: "affinity" | "disk-zone"; readonly mount: Mount }
+  | { readonly what: "affinity" | "disk-zone" | "volume-mode"; readonly mount: Mount }
   | { readonly what: "driver"; readonly mount: Mount; readonly driver: string; readonly removedIn?: string }
   | ({ readonly what: "holder"; readonly mount: Mount; readonly holder: PodState } & Exclusivity);
 
@@ -60,7 +61,11 @@ export function obstacleOn(run: Run, pod: PodState, host: Host): Obstacle | unde
     if (mount.volume.type !== "disk" && (!state?.volume || state.terminating)) return { what: "claim", mount };
     if (state?.volume && isKnown && !affinityAdmits(state.volume.reach, host.labels))
       return { what: "affinity", mount };
-    const source = mount.volume.type === "disk" ? mount.volume.source : state?.volume?.volume?.sources[0];
+    const volume = state?.volume?.volume;
+    // A claim and a volume that name each other bind unchecked.
+    if (volume && mismatches(state.claim, volume.className, volume).includes("volume-mode"))
+      return { what: "volume-mode", mount };
+    const source = mount.volume.type === "disk" ? mount.volume.source : volume?.sources[0];
     const obstacle =
       (source && sourceObstacle(run, mount, source, host)) ?? holderObstacle(run, pod, mount, state, host);
     if (obstacle) return obstacle;

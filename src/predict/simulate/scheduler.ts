@@ -58,11 +58,11 @@ export function schedule(run: Run, pod: PodState): boolean {
   pod.doubt = pod.neededNewNode ? DOUBTS.newNode : host === UNTRIED_HOST ? DOUBTS.tooLarge : doubtOn(run, host);
   for (const { volume, info } of filters.bound) if (volume?.floating && info) settleOn(run, volume, info, host);
   let changed = false;
+  for (const state of filters.late) changed = bindOn(run, state, pod, host) || changed;
+  // A late claim binds only because its pod is scheduled, so it is no surer than the pod's node and other claims.
   for (const state of filters.late) {
-    changed = bindOn(run, state, pod, host) || changed;
-    // A late claim binds only because its pod is scheduled, so it is no surer than that.
     if (pod.doubt) addDoubts(state, [pod.doubt]);
-    for (const { doubts } of filters.bound) addDoubts(state, doubts);
+    for (const { key } of pod.mounts) addDoubts(state, run.claims.get(key)?.doubts ?? NONE);
   }
   // A new volume that cannot reach the chosen node fails this attempt, and the next one starts from the volume.
   return filters.late.every((state) => state.volume && (host === UNTRIED_HOST || filters.reaches(state, host)))
