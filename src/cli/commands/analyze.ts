@@ -18,7 +18,6 @@ import { readPlan } from "../input/plan";
 import { STDIN, nameOf } from "../input/text";
 import { type OutputFlags, writeReports } from "../output";
 import { loadSource } from "../source-files";
-import { tuneFor } from "../warm-up";
 
 export interface AnalyzeFlags
   extends OutputFlags, Omit<AnalyzeOptions, "cluster" | "manifests" | "source" | "drivers"> {
@@ -70,7 +69,6 @@ async function analyzeFile(
   const plan = await readPlan(file, directory);
   try {
     const source = await (several && !directory ? sourceBeside(file, plan) : loadSource(plan, directory));
-    await tuneFor(plan);
     return { report: analyze(plan, { ...options, source }), source };
   } catch (error) {
     if (!several || !(error instanceof InputError)) throw error;
