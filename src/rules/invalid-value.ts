@@ -66,7 +66,7 @@ export const invalidValue = defineRule({
       const { why, fix, event } = describe(invalidity, subject);
       return {
         at: at(subject, ...path),
-        message: `Kubernetes will refuse ${invalidity.what === "stray-mount" ? "the pods of " : ""}${named(subject)}: ${why}`,
+        message: `Kubernetes will refuse ${named(subject)}: ${why}`,
         symptom: event,
         fixes: [{ text: fix }],
       };

@@ -72,6 +72,7 @@ flagged("invalid-value", {
     plan: [statefulSet({ mountsVolume: "dta", template: { class: "gp3" } })],
     cluster,
     error: SET,
+    ...FAILS,
     says: ["dta"],
   },
   "Recycle on a class": { plan: [storageClass({ reclaim: "Recycle" })], error: CLASS, ...FAILS },

@@ -30,8 +30,7 @@ function flawOf(object: KubeObject): Flaw | undefined {
         unsupported(["volumeBindingMode"], object.bindingMode, ["Immediate", "WaitForFirstConsumer"])
       );
     case "Workload":
-      // The API server does not look into a StatefulSet's mounts. Its controller fails on each pod instead.
-      return emptyNamespace(object) ?? (object.apiKind === "StatefulSet" ? undefined : strayMount(object));
+      return emptyNamespace(object) ?? strayMount(object);
     default:
       return undefined;
   }

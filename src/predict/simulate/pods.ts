@@ -32,16 +32,6 @@ export function createPod(run: Run, owner: WorkloadState, { ordinal = 0, meantFo
     if (owner.fault || run.claims.get(key)?.terminating) return false;
     mounts.push({ key, volume: { type: "claim", name: claim.name, path: claim.path, claimName } });
   }
-  if (spec.strayMount && apiKind === "StatefulSet") {
-    const cause = {
-      kind: "invalid",
-      subject: workload,
-      path: spec.strayMount.path,
-      invalidity: { what: "stray-mount", name: spec.strayMount.name },
-    } as const;
-    owner.fault = { cause, key: `invalid ${owner.slot.key}`, doubts: NONE };
-    return false;
-  }
   for (const volume of spec.volumes) {
     // A template takes the place of a pod volume of its name.
     if (claimTemplates.some((template) => template.name === volume.name)) continue;
