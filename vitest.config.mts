@@ -2,7 +2,6 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    isolate: false,
     include: ["test/**/*.test.ts"],
     exclude: ["test/cluster/**", "test/package/**"],
     testTimeout: 120_000,
