@@ -46,7 +46,7 @@ export interface Driver {
   readonly source?: string;
 }
 
-export interface DriverVariant {
+interface DriverVariant {
   /** Compared without regard to case. */
   readonly parameter: string;
   readonly value: RegExp;

@@ -114,7 +114,7 @@ export interface CsiNode extends Meta {
   readonly drivers: ReadonlyMap<string, { readonly topologyKeys: readonly string[]; readonly limit?: number }>;
 }
 
-export interface CsiDriver extends Meta {
+interface CsiDriver extends Meta {
   readonly kind: "CSIDriver";
   readonly attachRequired: boolean;
   readonly tracksCapacity: boolean;
@@ -135,7 +135,7 @@ export interface Namespace extends Meta {
 }
 
 /** Any other object. It matters only as a claim's owner. */
-export interface OtherObject extends Meta {
+interface OtherObject extends Meta {
   readonly kind: "Other";
   readonly apiKind: string;
 }

@@ -1,5 +1,5 @@
 import { NONE } from "../model/collections";
-import type { Problem, Victim } from "./problem";
+import { type Problem, problemOf, type Victim } from "./problem";
 
 /** One cause is one problem, however many scenarios meet it. */
 export class ProblemSet {
@@ -42,4 +42,13 @@ export function withoutRepeats(problems: readonly Problem[]): Problem[] {
       ? !told.has(cause.change.resource)
       : cause.kind !== "zone-mismatch" || cause.site || !told.has(cause.storageClass.name),
   );
+}
+
+/** Whoever plans a destroy means to delete things, and needs telling only once. */
+export function withOneWarningOfLoss(problems: readonly Problem[]): Problem[] {
+  const losses = problems.flatMap(({ cause }) => (cause.kind === "data-loss" && !cause.accepted ? cause : []));
+  const claims = losses.flatMap((loss) => loss.claims);
+  const others = problems.filter(({ cause }) => cause.kind !== "data-loss" && cause.kind !== "volume-retained");
+  const victims = claims.map((claim) => ({ ...claim, resource: undefined }));
+  return losses.length > 0 ? [problemOf({ kind: "destroy", claims }, { victims }), ...others] : others;
 }

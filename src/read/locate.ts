@@ -8,7 +8,7 @@ import type { Configuration } from "./plan/configuration";
 import { producersOf } from "./plan/expression-at";
 import { collectSecrets, collectSensitiveVariables } from "./secrets";
 
-export interface Position {
+interface Position {
   /** The attribute in the resource's own terms, without indices. */
   readonly attribute?: string;
   readonly location?: Location;

@@ -1,7 +1,7 @@
 import { distinct, groupBy } from "../model/collections";
 import type { Gap } from "../model/world";
 import type { Prediction } from "../predict";
-import { type Problem, problemOf } from "../predict/problem";
+import { withOneWarningOfLoss } from "../predict/problem-set";
 import { resourceOf } from "../predict/review/deletion";
 import { bothVerdicts } from "../predict/verdicts";
 import type { Plan } from "../read";
@@ -50,15 +50,6 @@ export function assemble(plan: Plan, predictions: readonly Prediction[]): Report
     notChecked: listOnce([...plan.gaps, ...predictions.flatMap(({ gaps }) => gaps)]),
   };
   return redact(report, plan.secrets);
-}
-
-/** Whoever plans a destroy means to delete things, and needs telling only once. */
-function withOneWarningOfLoss(problems: readonly Problem[]): Problem[] {
-  const losses = problems.flatMap(({ cause }) => (cause.kind === "data-loss" && !cause.accepted ? cause : []));
-  const claims = losses.flatMap((loss) => loss.claims);
-  const others = problems.filter(({ cause }) => cause.kind !== "data-loss" && cause.kind !== "volume-retained");
-  const victims = claims.map((claim) => ({ ...claim, resource: undefined }));
-  return losses.length > 0 ? [problemOf({ kind: "destroy", claims }, { victims }), ...others] : others;
 }
 
 function listOnce(gaps: readonly Gap[]): NotChecked[] {

@@ -32,7 +32,7 @@ export interface Fix {
   readonly language?: "hcl" | "yaml" | "sh";
 }
 
-export interface AffectedObject {
+interface AffectedObject {
   readonly kind: string;
   readonly namespace: string;
   readonly name: string;

@@ -1,4 +1,5 @@
-import { at, defineRule, REQUEST_FIELD } from "./support/rule";
+import { REQUEST_PATH } from "../model/objects";
+import { at, defineRule } from "./support/rule";
 import { change } from "./support/snippets";
 import { code, named, will } from "./support/words";
 
@@ -10,7 +11,7 @@ export const limitRangeViolated = defineRule({
     "limit-range": ({ site, range, bound, limit }, problem) => {
       const request = site.claim.request?.text ?? "";
       return {
-        at: at(site.claim, ...REQUEST_FIELD),
+        at: at(site.claim, ...REQUEST_PATH),
         message: `${named(site)} ${will(problem)} be refused by limit range ${code(range.name)}`,
         notes: [`the claim requests ${code(request)}, and the ${bound} is ${code(limit.text)}`],
         symptom: `${bound} storage usage per PersistentVolumeClaim is ${limit.text}, but request is ${request}`,

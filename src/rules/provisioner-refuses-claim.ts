@@ -1,6 +1,6 @@
-import { isPlaceholder } from "../model/objects";
+import { isPlaceholder, REQUEST_PATH } from "../model/objects";
 import type { CauseOf } from "../predict/problem";
-import { at, CLASS_FIELD, defineRule, type Explanation, REQUEST_FIELD } from "./support/rule";
+import { at, CLASS_FIELD, defineRule, type Explanation } from "./support/rule";
 import { chainOf } from "./support/scheduling";
 import { change } from "./support/snippets";
 import { code, codes, named, will } from "./support/words";
@@ -40,7 +40,7 @@ function detailOf({ site: { claim }, storageClass, driver, refusal }: CauseOf<"p
       };
     case "size":
       return {
-        at: at(claim, ...REQUEST_FIELD),
+        at: at(claim, ...REQUEST_PATH),
         what: `has a ${refusal.bound} of ${refusal.gib}Gi for this type of volume`,
         notes: [`the claim requests ${code(claim.request?.text ?? "")}`],
         fixes: [

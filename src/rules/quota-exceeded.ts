@@ -1,5 +1,6 @@
+import { REQUEST_PATH } from "../model/objects";
 import { formatNanos } from "../model/quantity";
-import { at, defineRule, REQUEST_FIELD } from "./support/rule";
+import { at, defineRule } from "./support/rule";
 import { change } from "./support/snippets";
 import { code, named, will } from "./support/words";
 
@@ -9,7 +10,7 @@ export const quotaExceeded = defineRule({
   severity: "error",
   causes: {
     quota: ({ site, quota, resource, requested, used, limit }, problem) => ({
-      at: at(site.claim, ...REQUEST_FIELD),
+      at: at(site.claim, ...REQUEST_PATH),
       message: `${named(site)} ${will(problem)} be refused: it exceeds quota ${code(quota.name)}`,
       notes: [
         `${code(resource)} is limited to ${code(limit.text)}; ${code(formatNanos(used))} is in use by then, and the claim adds ${code(formatNanos(requested))}`,

@@ -1,6 +1,6 @@
-import type { KubeObject } from "../model/objects";
+import { type KubeObject, REQUEST_PATH } from "../model/objects";
 import { dependsOnFix } from "./support/ordering";
-import { at, defineRule, REQUEST_FIELD } from "./support/rule";
+import { at, defineRule } from "./support/rule";
 import { change } from "./support/snippets";
 import { code, named, will } from "./support/words";
 
@@ -37,7 +37,7 @@ export const updateRefused = defineRule({
         "class-not-ordered": `class ${name} allows expansion only after this apply, and nothing updates it first`,
       };
       return {
-        at: at(claim, ...REQUEST_FIELD),
+        at: at(claim, ...REQUEST_PATH),
         message: `the apply ${will(problem)} fail: ${named(claim)} cannot grow from ${code(from.text)} to ${code(claim.request?.text ?? "")}`,
         notes: [reasons[why]],
         symptom: why === "unbound" ? IMMUTABLE_CLAIM : NOT_EXPANDABLE,

@@ -13,6 +13,8 @@ export interface ClassInfo {
   readonly name: string;
   /** `missing`: no StorageClass has the name, which still lets static volumes bind. */
   readonly standing: "known" | "assumed" | "unknown" | "missing";
+  /** It is only guessed to be missing, because the plan's own volumes carry its name. */
+  readonly isGuess?: boolean;
   readonly storageClass?: StorageClass;
   readonly driver?: Driver;
   /** WaitForFirstConsumer. */
@@ -150,7 +152,7 @@ export class Classes {
         doubts: [DOUBTS.shippedClass(name, telling.platform)],
       };
     // A name that the plan's own volumes carry is most likely just a label for pairing them with claims.
-    if (this.cluster.pool.hasDeclared(name)) return { ...missing, doubts: [DOUBTS.noSuchClass(name)] };
+    if (this.cluster.pool.hasDeclared(name)) return { ...missing, isGuess: true, doubts: [DOUBTS.noSuchClass(name)] };
     return { ...unknown, doubts: [DOUBTS.unknownClass(name)] };
   }
 

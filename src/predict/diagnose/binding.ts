@@ -96,8 +96,8 @@ export function noVolumeFault(run: Run, site: ClaimState, whyAbsent: WhyAbsent):
   if (taken.length > 0 || info?.standing === "known" || info?.name === "")
     return noVolumeLeft(run, site, taken, doubts);
   if (!info) return faultOfClaim(site, { kind: "no-class", site, classes: cluster.classes.names() }, doubts);
-  // The class was only guessed to be missing, and nothing bears the guess out.
-  if (info.doubts.some(({ gap }) => gap === DOUBTS.noSuchClass(className).gap)) return silent(doubts);
+  // No volume bears the guess out.
+  if (info.isGuess) return silent(doubts);
   return faultOfClaim(site, { kind: "class-missing", site, className, classes: cluster.classes.names() }, info.doubts);
 }
 

@@ -20,7 +20,7 @@ export type Obstacle =
   | { readonly what: "driver"; readonly mount: Mount; readonly driver: string; readonly removedIn?: string }
   | ({ readonly what: "holder"; readonly mount: Mount; readonly holder: PodState } & Exclusivity);
 
-export interface Exclusivity {
+interface Exclusivity {
   /** `multi-attach`: Kubernetes refuses the second node. `disk-in-use`: the cloud does. */
   readonly conflict: "multi-attach" | "disk-in-use" | "single-pod";
   readonly doubts: readonly Doubt[];

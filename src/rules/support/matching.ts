@@ -1,9 +1,9 @@
 // What several rules say of a claim and a volume that do not suit each other.
-import { CLASS_ANNOTATION, type Claim, keyOf, type Volume } from "../../model/objects";
+import { CLASS_ANNOTATION, type Claim, keyOf, type Volume, REQUEST_PATH } from "../../model/objects";
 import type { Mismatch } from "../../predict/cluster/volume-pool";
 import type { ClaimSite } from "../../predict/problem";
 import type { Fix } from "../finding";
-import { at, CLASS_FIELD, REQUEST_FIELD, type Target } from "./rule";
+import { at, CLASS_FIELD, type Target } from "./rule";
 import { change } from "./snippets";
 import { classNamed, code, codes, selectorText } from "./words";
 
@@ -42,7 +42,7 @@ export function disagreement(mismatch: Mismatch, site: ClaimSite, className: str
       const units =
         request.endsWith("i") !== capacity.endsWith("i") ? "; a `G` is 1000³ bytes and a `Gi` is 1024³" : "";
       return {
-        at: at(claim, ...REQUEST_FIELD),
+        at: at(claim, ...REQUEST_PATH),
         note: `the claim requests ${code(request)} and the volume holds ${code(capacity)}${units}`,
         fix: change("request no more than the volume holds, or enlarge the volume", claim, {
           resources: { requests: { storage: capacity } },

@@ -1,9 +1,10 @@
+import { REQUEST_PATH } from "../../model/objects";
 import type { Resource } from "../../model/resource";
 import type { Removal } from "../../predict/problem";
 import { resourceOf } from "../../predict/review/deletion";
 import type { Fix } from "../finding";
 import { forgetFix, moveFix } from "./moves";
-import { atResource, REQUEST_FIELD, type Target } from "./rule";
+import { atResource, type Target } from "./rule";
 import { change } from "./snippets";
 import { code, codes, named } from "./words";
 
@@ -65,7 +66,7 @@ export function accountOf(removal: Removal): Account {
   switch (removal.how) {
     case "shrunk":
       return {
-        at: { resource, path: REQUEST_FIELD },
+        at: { resource, path: REQUEST_PATH },
         because: `shrinking it from ${code(removal.from.text)} to ${code(removal.to.text)} replaces it`,
         fixes: [
           change(

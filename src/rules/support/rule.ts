@@ -52,4 +52,3 @@ export function atResource(resource: Resource): Target {
 }
 
 export const CLASS_FIELD: Path = ["spec", "storageClassName"];
-export const REQUEST_FIELD: Path = ["spec", "resources", "requests", "storage"];
