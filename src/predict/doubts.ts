@@ -81,6 +81,7 @@ export const DOUBTS = {
     "the pod uses the volume in the mode that the claim asks for",
     "a claim and its volume differ in volume mode",
   ),
+  stillPending: { gap: "a claim is Pending already, for no reason that the input shows" },
   hostLabel: assuming(
     "a node's hostname label is its name; pass --cluster to settle it",
     "the nodes are not known; pass --cluster",

@@ -33,3 +33,7 @@ it("does not promise that a node of the kind that a pod asks for exists", () => 
 it("is no surer of a late claim than of its pod's other claims", () => {
   expect(verdicts(alone("late-claim-beside-classless-one"))["data-app-0"]).toBe("unknown");
 });
+
+it("does not say that a claim binds when the state shows that it has not", () => {
+  expect(verdicts(alone("pending-before-the-plan"))).toEqual({ data: "unknown" });
+});

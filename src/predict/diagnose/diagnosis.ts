@@ -143,7 +143,7 @@ export class Diagnosis {
       } as const;
       return faultOfPod(workload, cause, run.scenario.hosts.possible()?.length === 0 ? NONE : [DOUBTS.newNode]);
     }
-    const mount = unreadyMount(run, pod);
+    const mount = unreadyMount(run, pod) ?? pod.mounts.find(({ key }) => run.claims.get(key)?.fault);
     return mount
       ? this.ofMount(workload, mount)
       : placementFault(run, pod, workload, (state) => noVolumeFault(run, state, this.whyAbsent));

@@ -26,6 +26,8 @@ export function provision(run: Run, state: ClaimState, info: ClassInfo): VolumeS
   if (state.fault) return undefined;
   if (finalOf(run.cluster.inventory.drivers.get(storageClass.provisioner))?.tracksCapacity)
     addDoubts(state, [DOUBTS.capacity]);
+  // If nothing stood in its way, a claim that exists would have been provisioned by now.
+  if (run.phase === "replay" && !state.isNew && !info.late) addDoubts(state, [DOUBTS.stillPending]);
   const volume = newVolume(undefined);
   volume.pinnedBy = !host ? "immediate-binding" : state.selectedHost ? "first-consumer" : "selected-node";
   if (!driver?.topologyKey) return volume;

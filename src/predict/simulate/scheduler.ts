@@ -25,12 +25,12 @@ export const UNTRIED_HOST: Host = {
   imagined: true,
 };
 
-/** The mount that stops a pod before any node is looked at. */
+/** The mount that stops a pod before any node is looked at. The scheduler does not know of a refused provisioning. */
 export function unreadyMount(run: Run, pod: PodState): Mount | undefined {
   return pod.mounts.find(({ key, volume }) => {
     if (volume.type === "disk") return false;
     const state = run.claims.get(key);
-    return !state || state.terminating || state.fault !== undefined || (!state.volume && !awaitsConsumer(state));
+    return !state || state.terminating || (!state.volume && !awaitsConsumer(state));
   });
 }
 
