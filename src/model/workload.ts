@@ -95,6 +95,11 @@ export function templateClaimName(template: Claim, set: Workload, ordinal: numbe
   return `${template.name}-${set.name}-${ordinal}`;
 }
 
+/** Whether `namespace/name` is that of a claim which one of the set's templates could make. */
+export function couldMakeClaim(set: Workload, key: string): boolean {
+  return set.claimTemplates.some(({ name }) => key.startsWith(`${set.namespace}/${name}-${set.name}-`));
+}
+
 export function hasStorage({ pod, claimTemplates }: Workload): boolean {
   return pod.volumes.length > 0 || claimTemplates.length > 0;
 }

@@ -94,6 +94,11 @@ export class Cluster {
     return getOrMake(this.driversByName, driver ?? type, find) ?? undefined;
   }
 
+  /** The name under which that driver registers on a node. */
+  driverNameOf(source: VolumeSource): string | undefined {
+    return source.driver ?? this.driverOf(source)?.name;
+  }
+
   /** Whether a CSI driver is certainly absent after the apply. `name` is the one that it registers under. */
   lacks(driver: Driver, name: string): boolean {
     const { cloud } = this.world;

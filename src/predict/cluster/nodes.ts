@@ -1,11 +1,12 @@
 import { addTo, getOrMake, groupBy, NONE, once } from "../../model/collections";
 import { HOSTNAME, type Labels, NODE_NAME, type Requirement } from "../../model/labels";
-import { type CsiNode, keyOf, type Node, type Taint } from "../../model/objects";
+import type { CsiNode, Node, Taint } from "../../model/objects";
 import { alters } from "../../model/resource";
 import type { Pod, PodSpec } from "../../model/workload";
 import type { Cluster } from "./cluster";
 import { imagineNodes } from "./imagined-nodes";
 import { versionsOf } from "./inventory";
+import { mountKey } from "./live-pods";
 import { ZONE_LABELS } from "./reach";
 
 /** A node as the scheduler sees it: a real one, or one that a pool or an unknown cluster could have. */
@@ -162,12 +163,9 @@ export class Nodes {
     for (const pod of inventory.pods) {
       const { nodeName, volumes } = pod.spec;
       for (const volume of nodeName && (pod.phase === "Running" || pod.phase === "Pending") ? volumes : NONE) {
-        const key = keyOf({
-          namespace: pod.namespace,
-          name: volume.type === "claim" ? volume.claimName : `${pod.name}-${volume.name}`,
-        });
+        const key = mountKey(volume, pod.namespace, pod.name);
         const source = inventory.volumes.get(inventory.claims.get(key)?.live?.volumeName ?? "")?.live?.sources[0];
-        const driver = source && (source.driver ?? this.cluster.driverOf(source)?.name);
+        const driver = source && this.cluster.driverNameOf(source);
         if (driver)
           addTo(
             getOrMake(

@@ -1,7 +1,7 @@
 import { addTo, distinct, groupBy, NONE, once } from "../../model/collections";
 
 import { identityOf, keyOf, type Volume } from "../../model/objects";
-import { hasStorage, type Workload } from "../../model/workload";
+import { couldMakeClaim, hasStorage, type Workload } from "../../model/workload";
 import { dependsOn } from "../../model/world";
 import type { Slot } from "../cluster/inventory";
 import { DOUBTS } from "../doubts";
@@ -163,11 +163,7 @@ export class Diagnosis {
     const state = claims.get(key);
     if (state) return state.terminating ? this.ofClaim(state) : (this.ofUnbound(state) ?? CONSEQUENCE);
     const slot = cluster.inventory.claims.get(key);
-    const maker = scenario.workloads.find(
-      ({ planned: set }) =>
-        set !== workload &&
-        set?.claimTemplates.some(({ name }) => key.startsWith(`${set.namespace}/${name}-${set.name}-`)),
-    );
+    const maker = scenario.workloads.find(({ planned: set }) => set !== workload && set && couldMakeClaim(set, key));
     const known =
       refusedClaims?.get(key)?.fault ?? (slot && this.ofUnwritten(slot)) ?? (maker && this.ofUnwritten(maker));
     if (known) return known;

@@ -165,7 +165,7 @@ export function mayShareDisk(key: string, ...pods: readonly PodState[]): boolean
 /** An unbound claim counts under its class's provisioner. */
 function driverNameOf({ cluster }: Run, { volume, info }: ClaimState): string | undefined {
   const source = volume?.volume?.sources[0];
-  if (source) return source.driver ?? cluster.driverOf(source)?.name;
+  if (source) return cluster.driverNameOf(source);
   const provisioner = info?.storageClass?.provisioner;
   return provisioner?.startsWith("kubernetes.io/") ? info?.driver?.name : provisioner;
 }

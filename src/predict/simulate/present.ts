@@ -1,7 +1,7 @@
 import { NO_LABELS } from "../../model/labels";
 import { NONE } from "../../model/collections";
 import { type Claim, isPlaceholder, keyOf, type Volume } from "../../model/objects";
-import type { Pod, Workload } from "../../model/workload";
+import { couldMakeClaim, type Pod, type Workload } from "../../model/workload";
 import type { Cluster } from "../cluster/cluster";
 import type { Slot } from "../cluster/inventory";
 import { reachOf } from "../cluster/reach";
@@ -71,9 +71,7 @@ function adopt(run: Run, pod: Pod, owner: WorkloadState | undefined, revision: n
 
 /** A claim that is only mounted may be in the cluster, unless the input says otherwise or the plan hints at a slip. */
 function mayExistUnseen({ cluster, scenario }: Run, { key }: Slot<Claim>): boolean {
-  const isMadeHere = scenario.workloads.some(({ planned: set }) =>
-    set?.claimTemplates.some(({ name }) => key.startsWith(`${set.namespace}/${name}-${set.name}-`)),
-  );
+  const isMadeHere = scenario.workloads.some(({ planned: set }) => set && couldMakeClaim(set, key));
   if (isMadeHere) return false;
   const wasMounted = scenario.workloads.some(({ current }) =>
     current?.pod.volumes.some(
