@@ -53,8 +53,8 @@ export function runAudit(options: AuditOptions, suppressions: Suppressions, file
     return settled?.rest ?? read.objects;
   });
   const cluster = new Cluster(standing.world, options, options.switchedOff ?? NONE);
-  const workloads = liveWorkloads(cluster, standing.workloads);
-  const scope = scopeOf(cluster, [...workloads.values()], standing.workloads, options);
+  const workloads = liveWorkloads(cluster);
+  const scope = scopeOf(cluster, [...workloads.values()], options);
   const nodes = options.without && chosenNodes(cluster, options.without);
   const examined = nodes
     ? examineWithout(cluster, [...workloads.values()], nodes)

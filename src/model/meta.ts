@@ -47,6 +47,10 @@ export function keyWithKind(kind: string, name: NamespacedName): Key {
   return `${kind}/${keyOf(name)}` as Key;
 }
 
+export function keyOfRef(ref: NamespacedName & { readonly kind: string }): Key {
+  return keyWithKind(ref.kind, ref);
+}
+
 export function shown({ namespace, name }: NamespacedName): { namespace: string; name: string } {
   return { namespace: show(namespace), name: show(name) };
 }

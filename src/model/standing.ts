@@ -1,7 +1,6 @@
 import { type Key, keyWithKind, type NamespacedName } from "./meta";
 import type { Resource } from "./resource";
 import { show } from "./unknown";
-import type { Workload } from "./workload";
 import type { World } from "./world";
 
 export interface WarningEvent {
@@ -16,8 +15,6 @@ export interface WarningEvent {
 export interface StandingCluster {
   /** It has no changes. */
   readonly world: World;
-  /** The controllers that the snapshot lists. A `World` has only those that a plan declares. */
-  readonly workloads: readonly Workload[];
   /** By the identity of the object. */
   readonly warnings: ReadonlyMap<Key, WarningEvent>;
   /** For how many seconds an object has been Pending or Terminating, if the snapshot says. */

@@ -1,4 +1,4 @@
-import { identityOf, type Key, keyWithKind } from "../model/objects";
+import { identityOf, type Key, keyOfRef, keyWithKind } from "../model/objects";
 import type { Change, Delivery } from "../model/world";
 import { NONE } from "../util/collections";
 import { assumptionsIn, DOUBTS } from "./doubts";
@@ -26,7 +26,7 @@ export function withAssumptions(prediction: Prediction, changes: readonly Change
   const doubted = new Set<Key>();
   const problems = prediction.problems.map((problem): Problem => {
     const { kind } = problem.cause;
-    const keys = OF_FATES.has(kind) ? NONE : problem.affected.map((ref) => keyWithKind(ref.kind, ref));
+    const keys = OF_FATES.has(kind) ? NONE : problem.affected.map(keyOfRef);
     const assumption = keys.flatMap((key) => {
       const delivery = deliveries.get(key);
       return delivery?.assumptionAfter ?? ((OF_BEFORE.has(kind) && delivery?.assumptionBefore) || []);

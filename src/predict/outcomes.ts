@@ -1,4 +1,4 @@
-import { type Key, keyWithKind } from "../model/objects";
+import { type Key, keyOfRef } from "../model/objects";
 import type { Resource } from "../model/resource";
 import { statementOf } from "../model/sentence";
 import { isUnknown } from "../model/unknown";
@@ -135,7 +135,7 @@ export class Outcomes {
     seen.isLenient ||= isLenient;
     for (const doubt of doubts) seen.doubts.add(doubt);
     if (ref && !(ref.kind === "PersistentVolumeClaim" && isUnknown(ref.name) && seen.affected.size > 0))
-      seen.affected.set(keyWithKind(ref.kind, ref), ref);
+      seen.affected.set(keyOfRef(ref), ref);
   }
 
   failed(): FailedResource[] {

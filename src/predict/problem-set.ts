@@ -1,4 +1,4 @@
-import { type Key, keyWithKind } from "../model/objects";
+import { type Key, keyOfRef } from "../model/objects";
 import { show } from "../model/unknown";
 import { NONE } from "../util/collections";
 import { type Cause, type CauseOf, type ObjectRef, type Problem, problemOf } from "./problem";
@@ -22,7 +22,7 @@ export class ProblemSet {
   }
 
   addAffected(key: string, ref: ObjectRef): void {
-    this.byKey.get(key)?.affected.set(keyWithKind(ref.kind, ref), ref);
+    this.byKey.get(key)?.affected.set(keyOfRef(ref), ref);
   }
 
   list(): Problem[] {

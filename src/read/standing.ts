@@ -77,7 +77,7 @@ export function readStandingCluster(
     plan: { ...empty, worlds: [world], contexts, notChecked },
     terraform,
     snapshot,
-    standing: { world, workloads, warnings, secondsWaited },
+    standing: { world, warnings, secondsWaited },
   };
 }
 

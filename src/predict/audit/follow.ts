@@ -1,6 +1,6 @@
 // Lets the control plane work on the cluster as it stands. What is stuck at the end is stuck for a cause that it models.
 import { PLAIN_DELIVERY } from "../../carriers/carrier";
-import { apiKindOf, type Claim, type Key, keyOf, keyWithKind } from "../../model/objects";
+import { apiKindOf, type Claim, type Key, keyOf, keyOfRef } from "../../model/objects";
 import { liveResource } from "../../model/standing";
 import { joinNames, knownItems } from "../../model/unknown";
 import { type Pod, replicaCount, type Workload } from "../../model/workload";
@@ -92,7 +92,7 @@ function worthFollowing(
   const seen = new Set<Key>();
   const addUsers = (key: Key): void => {
     for (const user of seen.has(key) ? NONE : inventory.livePods.mounting(key).map(controllerOf))
-      chosen.add(byKey.get(keyWithKind(user.kind, user)) as LiveWorkload);
+      chosen.add(byKey.get(keyOfRef(user)) as LiveWorkload);
     seen.add(key);
   };
   unbound.map(keyOf).forEach(addUsers);

@@ -1,4 +1,4 @@
-import { type Claim, identityOf, type Key, keyWithKind } from "../../model/objects";
+import { type Claim, identityOf, type Key, keyOfRef, keyWithKind } from "../../model/objects";
 import type { StandingCluster } from "../../model/standing";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
@@ -28,7 +28,7 @@ export function examineCluster(
   const workloads = [...byKey.values()];
   const claims = standing.world.live.filter((object) => object.kind === "PersistentVolumeClaim");
   const volumes = standing.world.live.filter((object) => object.kind === "PersistentVolume");
-  const unused = unusedClaims(cluster, standing.workloads);
+  const unused = unusedClaims(cluster);
   const outcomes = followPresent(
     cluster,
     byKey,
@@ -108,5 +108,5 @@ function isOfNow({ cause, doubts }: Problem): boolean {
 }
 
 function affectedBy(problems: readonly Problem[]): Set<Key> {
-  return new Set(problems.flatMap(({ affected }) => affected.map((ref) => keyWithKind(ref.kind, ref))));
+  return new Set(problems.flatMap(({ affected }) => affected.map(keyOfRef)));
 }

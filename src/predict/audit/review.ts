@@ -1,9 +1,10 @@
 // What the objects show by themselves, with no simulation.
-import { type Claim, keyOf, keyWithKind, type Volume } from "../../model/objects";
+import { type Claim, keyOf, keyOfRef, type Volume } from "../../model/objects";
 import { compareKnown } from "../../model/quantity";
 import { known, show } from "../../model/unknown";
 import type { Pod } from "../../model/workload";
-import { compareText, NONE } from "../../util/collections";
+import { NONE } from "../../util/collections";
+import { byDefaultPrecedence } from "../cluster/classes";
 import type { Cluster } from "../cluster/cluster";
 import { controllerOf } from "../cluster/live-pods";
 import { type ObjectRef, type Problem, problemOf, refOf } from "../problem";
@@ -46,9 +47,7 @@ const usersOf = ({ inventory }: Cluster, claim: Claim): readonly Pod[] => invent
 function heldClaim(cluster: Cluster, claim: Claim, workloads: ReadonlyMap<string, LiveWorkload>): Problem | undefined {
   // The garbage collector is about to take the pods of a workload that was deleted along with its claim.
   const isGoing = (owner: ObjectRef): boolean =>
-    cluster.world.closed.has(owner.kind) &&
-    owner.kind !== "Pod" &&
-    !workloads.get(keyWithKind(owner.kind, owner))?.listed;
+    cluster.world.closed.has(owner.kind) && owner.kind !== "Pod" && !workloads.get(keyOfRef(owner))?.listed;
   const users = usersOf(cluster, claim);
   const holders = users.filter((pod) => pod.spec.nodeName && (pod.owners.length === 0 || !isGoing(controllerOf(pod))));
   if (holders.length === 0) return undefined;
@@ -81,7 +80,7 @@ export function reviewVolumes({ inventory }: Cluster, volumes: readonly Volume[]
 export function reviewClasses({ inventory }: Cluster): Problem[] {
   const [newest, ...others] = [...inventory.classes.values()]
     .flatMap(({ live }) => (live?.isDefault === true ? live : NONE))
-    .sort((a, b) => compareText(b.created ?? "", a.created ?? "") || compareText(show(a.name), show(b.name)));
+    .sort(byDefaultPrecedence);
   if (!newest || others.length === 0) return NONE;
   return [problemOf({ kind: "several-defaults", newest, others }, { affected: [newest, ...others].map(refOf) })];
 }

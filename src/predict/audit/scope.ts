@@ -1,5 +1,5 @@
 // The part of a cluster that a user asks about. All of it is examined, since a cause can lie anywhere.
-import { identityOf, type Key, keyOf, keyWithKind, type KubeObject } from "../../model/objects";
+import { identityOf, type Key, keyOf, keyOfRef, keyWithKind, type KubeObject } from "../../model/objects";
 import { known, knownItems, show } from "../../model/unknown";
 import { couldMakeClaim } from "../../model/workload";
 import { distinct, NONE } from "../../util/collections";
@@ -22,11 +22,10 @@ const CLAIM = "PersistentVolumeClaim";
 export function scopeOf(
   cluster: Cluster,
   workloads: readonly LiveWorkload[],
-  others: readonly KubeObject[],
   { namespace, object }: Question,
 ): Set<Key> | undefined {
   if (namespace === undefined && !object) return undefined;
-  const objects = [...cluster.world.live, ...others];
+  const objects = [...cluster.world.live, ...cluster.world.liveWorkloads];
   const namespaces = distinct(objects.map((each) => show(each.kind === "Namespace" ? each.name : each.namespace)));
   if (namespace !== undefined && !namespaces.includes(namespace))
     throw new InputError(
@@ -35,7 +34,6 @@ export function scopeOf(
         : `the file has nothing in namespace \`${namespace}\``,
       suggestion(namespace, namespaces.filter(Boolean)),
     );
-  const keyOfRef = (ref: ObjectRef): Key => keyWithKind(ref.kind, ref);
   const refs = [...objects.map(refOf), ...workloads.map(({ ref }) => ref)];
   if (!object) {
     const volumes = objects.filter(
@@ -64,7 +62,7 @@ function relatedTo({ world, inventory }: Cluster, workloads: readonly LiveWorklo
   for (const object of world.live) {
     if (object.kind !== "Pod" || !named.has(identityOf(object))) continue;
     const owner = controllerOf(object);
-    related.push(keyWithKind(owner.kind, owner));
+    related.push(keyOfRef(owner));
     for (const key of mountsOfPod(object)) mounted.add(key);
   }
   const sets = chosen.flatMap(({ listed }) => (listed && knownItems(listed.claimTemplates).length > 0 ? listed : NONE));
@@ -79,7 +77,7 @@ function relatedTo({ world, inventory }: Cluster, workloads: readonly LiveWorklo
     for (const user of named.has(identityOf(claim))
       ? inventory.livePods.mounting(keyOf(claim)).map(controllerOf)
       : NONE)
-      related.push(keyWithKind(user.kind, user));
+      related.push(keyOfRef(user));
     const volume = keyWithKind("PersistentVolume", { namespace: "", name: claim.volumeName ?? "" });
     if (
       mounted.has(keyOf(claim)) ||

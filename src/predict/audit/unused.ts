@@ -7,7 +7,8 @@ import type { CauseOf } from "../problem";
 import { mountsOfPod } from "./workloads";
 
 /** The bound claims that no pod mounts, and that no workload would mount, even one that is scaled to zero. */
-export function unusedClaims(cluster: Cluster, workloads: readonly Workload[]): CauseOf<"claim-unused">[] {
+export function unusedClaims(cluster: Cluster): CauseOf<"claim-unused">[] {
+  const workloads = cluster.world.liveWorkloads;
   const { livePods, pods, volumes, claims } = cluster.inventory;
   const unmounted = [...claims.values()]
     .filter(({ key }) => livePods.mounting(key).length === 0)

@@ -1,6 +1,6 @@
 // A snapshot lists Deployments and StatefulSets at most. Every other workload is known by its pods alone.
 import { NO_LABELS } from "../../model/labels";
-import { identityOf, type Key, keyWithKind } from "../../model/objects";
+import { identityOf, type Key, keyOfRef } from "../../model/objects";
 import { knownItems } from "../../model/unknown";
 import { hasStorage, mountedClaims, type Pod, type Workload, type WorkloadKind } from "../../model/workload";
 import { getOrMake, groupBy, NONE } from "../../util/collections";
@@ -33,9 +33,9 @@ export function podPathOf(kind: string): readonly string[] | undefined {
   return Object.hasOwn(POD_PATHS, kind) ? POD_PATHS[kind as WorkloadKind] : undefined;
 }
 
-export function liveWorkloads(cluster: Cluster, all: readonly Workload[]): Map<Key, LiveWorkload> {
+export function liveWorkloads(cluster: Cluster): Map<Key, LiveWorkload> {
   const workloads = new Map<Key, LiveWorkload>();
-  for (const listed of cluster.isClosed("Pod") ? all : NONE) {
+  for (const listed of cluster.isClosed("Pod") ? cluster.world.liveWorkloads : NONE) {
     if ((listed.apiKind !== "Deployment" && listed.apiKind !== "StatefulSet") || !hasStorage(listed)) continue;
     const key = identityOf(listed);
     workloads.set(key, { key, ref: refOf(listed), listed, pods: [] });
@@ -43,7 +43,7 @@ export function liveWorkloads(cluster: Cluster, all: readonly Workload[]): Map<K
   for (const pod of cluster.inventory.pods) {
     if (pod.spec.volumes.length === 0 || pod.phase === "Terminating") continue;
     const ref = controllerOf(pod);
-    const key = keyWithKind(ref.kind, ref);
+    const key = keyOfRef(ref);
     getOrMake(workloads, key, () => ({ key, ref, pods: [] })).pods.push(pod);
   }
   return workloads;

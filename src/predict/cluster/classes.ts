@@ -120,10 +120,7 @@ export class Classes {
     }
     for (const [name, { isDefault, resource }] of world.defaultClassPatches)
       if (isDefault && !inventory.classes.named(name)) rising.push({ info: this.named(name), by: resource });
-    // The newest wins, then the first by name.
-    const [newest] = standing.sort(
-      (a, b) => compareText(b.created ?? "", a.created ?? "") || compareText(show(a.name), show(b.name)),
-    );
+    const [newest] = standing.sort(byDefaultPrecedence);
     const isOpen = !this.cluster.isClosed("StorageClass") && !platform && rising.length === 0;
     const unsure = [...inventory.classes.values()].find((entry) => isUnknown(finalOf(entry)?.isDefault))?.name;
     const likely: ClassInfo | undefined =
@@ -221,4 +218,9 @@ function isDefaultAfter(entry: Entry<StorageClass>): boolean {
   const { writer, live } = entry;
   const isHidden = writer?.action === "update" && writer.before?.isDefault === writer.after?.isDefault;
   return ((isHidden && live) || finalOf(entry))?.isDefault === true;
+}
+
+/** Of several default classes the newest wins, then the first by name. */
+export function byDefaultPrecedence(a: StorageClass, b: StorageClass): number {
+  return compareText(b.created ?? "", a.created ?? "") || compareText(show(a.name), show(b.name));
 }

@@ -1,5 +1,13 @@
 import { valueIn } from "../../model/labels";
-import { identityOf, type Key, keyIn, keyWithKind, type NamespacedName, type Owner } from "../../model/objects";
+import {
+  identityOf,
+  type Key,
+  keyIn,
+  keyOfRef,
+  keyWithKind,
+  type NamespacedName,
+  type Owner,
+} from "../../model/objects";
 import { joinNames, known, knownItems, type Name, show } from "../../model/unknown";
 import { ordinalsOf, type Pod, type PodVolume, templateClaimName, type Workload } from "../../model/workload";
 import { addTo, NONE, once } from "../../util/collections";
@@ -51,7 +59,7 @@ export class LivePods {
 
   private readonly byOwner = once(() => {
     const index = new Map<Key, Pod[]>();
-    for (const pod of this.pods) for (const owner of ownersOf(pod)) addTo(index, keyWithKind(owner.kind, owner), pod);
+    for (const pod of this.pods) for (const owner of ownersOf(pod)) addTo(index, keyOfRef(owner), pod);
     return index;
   });
 

@@ -1,6 +1,6 @@
 // Pods that run only because they started before something broke, and that an eviction would not bring back.
 import { valueIn } from "../../model/labels";
-import { identityOf, type Key, keyWithKind } from "../../model/objects";
+import { identityOf, type Key, keyOfRef } from "../../model/objects";
 import type { Pod } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -55,10 +55,6 @@ function problemsOf(after: NodesAfter, pods: readonly Pod[], claims: ObjectRef[]
   return [problemOf({ kind: "pods-held-back", nodeChange, workloads, hindrance }, facts)];
 }
 
-function controllerKeyOf(pod: Pod): Key {
-  const controller = controllerOf(pod);
-  return keyWithKind(controller.kind, controller);
-}
-
+const controllerKeyOf = (pod: Pod): Key => keyOfRef(controllerOf(pod));
 const ordinal = (pod: Pod): number => ordinalOf(pod, undefined);
 const revisionOf = ({ spec }: Pod): unknown => valueIn(spec.labels, "controller-revision-hash");

@@ -1,6 +1,6 @@
 // What every problem of a node change says of its source and of its pods.
 import type { ChangeSource } from "../../model/node-changes";
-import { keyWithKind } from "../../model/objects";
+import { keyOfRef } from "../../model/objects";
 import type { Pod } from "../../model/workload";
 import { NONE } from "../../util/collections";
 import { controllerOf } from "../cluster/live-pods";
@@ -14,5 +14,5 @@ export function doubtsOf({ assumption }: ChangeSource): readonly Doubt[] {
 
 export function workloadsOf(pods: readonly Pod[]): ObjectRef[] {
   const refs = pods.map(controllerOf);
-  return [...new Map(refs.map((ref) => [keyWithKind(ref.kind, ref), ref])).values()];
+  return [...new Map(refs.map((ref) => [keyOfRef(ref), ref])).values()];
 }

@@ -5,7 +5,7 @@ import {
   type Key,
   keyIn,
   keyOf,
-  keyWithKind,
+  keyOfRef,
   type NamespacedName,
   type Owner,
   type Volume,
@@ -114,10 +114,7 @@ export function removedClaims(cluster: Cluster, pvcs: ReadonlyMap<Key, ClaimInst
 
 /** What the apply does to the pods that mount a claim, or else to the claim. */
 function changeAround({ inventory: { claims, workloads, livePods } }: Cluster, key: Key): Change | undefined {
-  const holders = livePods.mounting(key).map((pod) => {
-    const controller = controllerOf(pod);
-    return workloads.get(keyWithKind(controller.kind, controller));
-  });
+  const holders = livePods.mounting(key).map((pod) => workloads.get(keyOfRef(controllerOf(pod))));
   const entry = [...holders, claims.get(key)].find((one) => one && isAltered(one));
   return entry?.remover ?? entry?.writer;
 }

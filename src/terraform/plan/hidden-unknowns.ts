@@ -35,13 +35,21 @@ export function hiddenUnknowns(
       const values = (instance ? [instance] : (instances().get(block) ?? [])).map(({ after }) => after?.at(...path));
       const open = values.find((value) => value?.whollyKnown === false);
       const isPlain = path.length === 0 || open?.sensitive || IDENTIFIER.test(String(path.at(-1)));
-      return open ? { reference: [block, ...path].join(), isPlain } : [];
+      return open ? { reference: String([block, ...path]), isPlain } : [];
     });
   });
   const isAnyUnexplained = once(() => {
-    const shown = once(() => shownReferences(configuration));
+    const references = once(() => shownReferences(configuration));
+    const shown = once(() => new Set(references().map(String)));
     // A plan lists a reference into a manifest's `object` as one to the whole.
-    const holders = once(() => new Set([...shown()].flatMap(holderOfIdentifier)));
+    const holders = once(
+      () =>
+        new Set(
+          references()
+            .filter(endsInIdentifier)
+            .map((path) => String(path.slice(0, 2))),
+        ),
+    );
     return unknowns().some(({ reference, isPlain }) => !(isPlain ? shown() : holders()).has(reference));
   });
   // In an update, a block that is omitted keeps what the state has.
@@ -50,20 +58,18 @@ export function hiddenUnknowns(
     (resource.action === "update" ? unknowns().length > 0 : isAnyUnexplained());
 }
 
-function holderOfIdentifier(reference: string): string[] {
-  const [block, attribute, ...rest] = reference.split(",");
-  return IDENTIFIER.test(rest.at(-1) ?? "") ? [[block, attribute].join()] : NONE;
-}
+const endsInIdentifier = (reference: Path): boolean =>
+  reference.length > 2 && IDENTIFIER.test(String(reference.at(-1)));
 
-/** The attributes that resources and the root's outputs visibly refer to, also through variables and outputs. */
-function shownReferences({ blocks, root }: Configuration): Set<string> {
-  const shown = new Set<string>();
+/** Each block and attribute that resources and the root's outputs visibly refer to, also through variables and outputs. */
+function shownReferences({ blocks, root }: Configuration): Path[] {
+  const shown: Path[] = [];
   const followed = new Set<string>();
   const follow = (expression: Expression | undefined, scope: Scope): void => {
     for (const reference of expression?.references ?? NONE) {
       if (followed.size === followed.add(scope.prefix + reference).size) continue;
       const referent = resolveReference(reference, scope, (address) => blocks.has(address));
-      if (referent.kind === "resource") shown.add([referent.block, ...referent.rest].join());
+      if (referent.kind === "resource") shown.push([referent.block, ...referent.rest]);
       else if (referent.kind === "variable" && scope.call) follow(inputOf(scope, referent.name), scope.call.parent);
       else if (referent.kind === "module" && referent.output)
         follow(readExpression(outputOf(referent.scope, referent.output)?.expression), referent.scope);

@@ -1,5 +1,5 @@
 // Making values, and taking them apart, as the evaluator does it.
-import { once } from "../../util/collections";
+import { compareText, once } from "../../util/collections";
 import type { Type } from "./type";
 import { type Notes, Value } from "./value";
 
@@ -84,7 +84,7 @@ export function isCollection(value: Value): boolean {
 /** In the order of their bytes in UTF-8. */
 export function compareStrings(a: string, b: string): number {
   if (/[\ud800-\udfff]/.test(a + b)) return Buffer.compare(Buffer.from(a), Buffer.from(b));
-  return a < b ? -1 : Number(a > b);
+  return compareText(a, b);
 }
 
 /** In Terraform's order, which is that of the keys. */
