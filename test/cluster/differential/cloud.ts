@@ -13,7 +13,10 @@ const losesNodes = ({ before, after, replaces }: PoolChange) => Boolean(replaces
 
 const namesOf = (changes: readonly PoolChange[]) => changes.flatMap(({ nodes }) => nodes.map(({ name }) => name));
 
-/** Saves the cluster before the change, after it, and after a restart of the pods on nodes that changed in place. */
+/**
+ * Saves the cluster before the change, after it, after a restart of the pods on nodes that changed in place, and with
+ * the old nodes back.
+ */
 export async function recordNodeChanges(
   cluster: Cluster,
   spec: ClusterSpec,
@@ -58,6 +61,12 @@ export async function recordNodeChanges(
     ({ metadata, spec }) => metadata.ownerReferences && namesOf(inPlace).includes(spec.nodeName),
   );
   await save("restarted.json");
+
+  for (const node of renewed.flatMap(({ nodes }) => nodes))
+    for (const object of objectsOfNode(node, spec.drivers)) await api.create(object);
+  for (const { nodes, before } of changes) for (const node of nodes) await update(node, before);
+  await cluster.settle(STUCK_AFTER_MS);
+  await save("undone.json");
 
   writeJson(join(folder, "plan.json"), planOfPools(spec, changes));
   const history = changes.map(({ kind, before }) => `${kind} ${before.name}`);

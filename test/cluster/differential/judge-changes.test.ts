@@ -53,16 +53,25 @@ describe("node changes", () => {
     ["a pod that cannot restart, with a warning", finding("warning"), well, stuck, ["right"]],
     ["an error for a pod that still runs", finding("error"), well, stuck, ["right", "false error"]],
   ])("%s", (_, report, after, restarted, expected) => {
-    const snapshots = { snapshot: { items: well }, after: { items: after }, restarted: { items: restarted } };
+    const snapshots = {
+      snapshot: { items: well },
+      after: { items: after },
+      restarted: { items: restarted },
+      undone: { items: well },
+    };
     expect(resultsOf(judgeNodeChange({ ...REPORT, ...report }, snapshots))).toEqual(expected);
   });
 
   test.each([
     ["when the nodes change", stuck, ["unannounced"]],
     ["only at its restart, which no node has a part in", well, []],
-  ])("a pod whose claim was Terminating is stranded %s", (_, after, expected) => {
-    const going = { ...claim(), metadata: { ...DATA, deletionTimestamp: "2026-01-01T00:00:00Z" } };
-    const snapshots = { snapshot: { items: [going, ...well] }, after: { items: after }, restarted: { items: stuck } };
+  ])("a pod that the old nodes do not take back is stranded %s", (_, after, expected) => {
+    const snapshots = {
+      snapshot: { items: well },
+      after: { items: after },
+      restarted: { items: stuck },
+      undone: { items: stuck },
+    };
     expect(resultsOf(judgeNodeChange(REPORT, snapshots))).toEqual(expected);
   });
 
@@ -71,7 +80,7 @@ describe("node changes", () => {
     ["new", ["unannounced"]],
   ])("a host path, with the %s node afterwards", (name, expected) => {
     const after = { items: [node(name)] };
-    const snapshots = { snapshot: { items: [node("old"), HOST_PATH] }, after, restarted: after };
+    const snapshots = { snapshot: { items: [node("old"), HOST_PATH] }, after, restarted: after, undone: after };
     expect(resultsOf(judgeNodeChange(REPORT, snapshots))).toEqual(expected);
   });
 });

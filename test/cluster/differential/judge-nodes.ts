@@ -5,17 +5,18 @@ import { admits } from "../harness/stand-ins/node-selector";
 import { falseErrorsOf, idOf, judgeDataLoss, type Judgement } from "./judge";
 import { claimsOf, itemsOf, type NodeTrial } from "./recording";
 
-type Snapshots = Pick<NodeTrial, "snapshot" | "after" | "restarted">;
+type Snapshots = Pick<NodeTrial, "snapshot" | "after" | "restarted" | "undone">;
 
 const podsIn = (snapshot: Json, phase: string) =>
   itemsOf(snapshot, "Pod").filter(({ status }) => status.phase === phase);
 
 const ownerOf = ({ metadata }: Json): string | undefined => metadata.ownerReferences?.[0].uid;
 
+const ofOwner = (owner: string | undefined, snapshot: Json, phase: string) =>
+  podsIn(snapshot, phase).filter((pod) => ownerOf(pod) === owner && claimsOf(pod).length > 0);
+
 /** The pods that ran, and whose controller now runs fewer and has one waiting. They are grouped by controller. */
 function strandedPods(before: Json, after: Json): Json[][] {
-  const ofOwner = (owner: string | undefined, snapshot: Json, phase: string) =>
-    podsIn(snapshot, phase).filter((pod) => ownerOf(pod) === owner && claimsOf(pod).length > 0);
   return [...new Set(podsIn(before, "Running").flatMap((pod) => ownerOf(pod) ?? []))]
     .filter((owner) => ofOwner(owner, after, "Running").length < ofOwner(owner, before, "Running").length)
     .filter((owner) => ofOwner(owner, after, "Pending").length > 0)
@@ -44,7 +45,7 @@ function lostClaims(before: Json, after: Json): string[] {
 }
 
 /** Holds the report on a change of node pools against what became of one set-up's pods and volumes. */
-export function judgeNodeChange(report: Report, { snapshot, after, restarted }: Snapshots): Judgement[] {
+export function judgeNodeChange(report: Report, { snapshot, after, restarted, undone }: Snapshots): Judgement[] {
   const warnedOf = report.findings.flatMap(({ severity, affects }) => (severity === "note" ? [] : affects.map(idOf)));
   const announced =
     (kind: string) =>
@@ -60,15 +61,13 @@ export function judgeNodeChange(report: Report, { snapshot, after, restarted }: 
   const lostBarePod = podsIn(snapshot, "Running").some(
     (pod) => !ownerOf(pod) && !podsIn(after, "Running").map(keyOf).includes(keyOf(pod)),
   );
-  // No pod can restart on a claim that was already Terminating, whatever is done to the nodes.
-  const terminating = itemsOf(snapshot, "PersistentVolumeClaim")
-    .filter(({ metadata }) => metadata.deletionTimestamp)
-    .map(keyOf);
-  const couldRestart = (pods: Json[]) => !pods.flatMap(claimsOf).some((id) => terminating.includes(id));
+  // A restart is the harness's doing. The nodes have a part in its failure only if the old ones take a pod back.
+  const isDueToNodes = ([pod]: Json[]) =>
+    ofOwner(ownerOf(pod), undone, "Running").length > ofOwner(ownerOf(pod), restarted, "Running").length;
   return [
     ...judgeDataLoss(report, { apply: "succeeded", claims: {}, dataLost }),
     ...stranded.map(announced("pod: stranded")),
-    ...strandedPods(after, restarted).filter(couldRestart).map(announced("pod: stranded at its restart")),
+    ...strandedPods(after, restarted).filter(isDueToNodes).map(announced("pod: stranded at its restart")),
     ...(dataLost.length + stranded.length === 0 && !lostBarePod ? falseErrorsOf(report) : []),
   ];
 }

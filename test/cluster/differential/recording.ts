@@ -51,6 +51,8 @@ export interface NodeTrial extends Pick<Trial, "name" | "folder" | "plan" | "sna
   readonly isRunning: boolean;
   /** The cluster after the pods on the nodes that changed in place were restarted too. */
   readonly restarted: Json;
+  /** The cluster after that, once the old nodes were back with their old labels and taints. */
+  readonly undone: Json;
 }
 
 /** 0 for a first apply. */
@@ -85,7 +87,7 @@ export const itemsOf = ({ items }: Json, kind: string): Json[] => items.filter((
 
 /** The set-ups that had a bound claim. */
 export function readNodeTrials(folder: string): NodeTrial[] {
-  const [plan, snapshot, after, restarted] = readAll(folder, "plan", "cluster", "after", "restarted");
+  const [plan, snapshot, after, restarted, undone] = readAll(folder, "plan", "cluster", "after", "restarted", "undone");
   const { cluster, history }: NodeRecording = readJson(join(folder, "pools.json"));
   const running = itemsOf(snapshot, "Pod").filter((pod) => pod.status.phase === "Running" && claimsOf(pod).length > 0);
   const bound = itemsOf(snapshot, "PersistentVolumeClaim").filter(({ status }) => status.phase === "Bound");
@@ -97,6 +99,7 @@ export function readNodeTrials(folder: string): NodeTrial[] {
     snapshot: cutSnapshot(snapshot, name),
     after: cutSnapshot(after, name),
     restarted: cutSnapshot(restarted, name),
+    undone: cutSnapshot(undone, name),
     cinder: cluster.cinder,
     history,
   }));
