@@ -54,6 +54,7 @@ const SPEC = {
 const workloadSpec = object(SPEC);
 /** These decide whether a StatefulSet that is made anew can adopt the pods that run. */
 const setSpec = object({ ...SPEC, selector: labelSelector, serviceName: text });
+const setStatus = apiOnly(object({ updateRevision: assigned }));
 
 type RawSpec = Parsed<typeof workloadSpec> | Parsed<typeof setSpec>;
 
@@ -68,8 +69,13 @@ function controller(kind: WorkloadKind, group: string, ...typed: string[]): Kind
   // A snapshot has these two, for what a Helm release has installed.
   const plural = kind === "Deployment" || kind === "StatefulSet" ? `${kind.toLowerCase()}s` : undefined;
   if (kind === "StatefulSet")
-    return defineKind({ kind, group, namespaced: true, plural, typed }, { metadata, spec: setSpec }, ({ spec }, meta) =>
-      decodeWorkload(kind, meta, spec, spec.template, TEMPLATED),
+    return defineKind(
+      { kind, group, namespaced: true, plural, typed },
+      { metadata, spec: setSpec, status: setStatus },
+      ({ spec, status }, meta) => {
+        const set = decodeWorkload(kind, meta, spec, spec.template, TEMPLATED);
+        return status.updateRevision ? { ...set, updateRevision: status.updateRevision } : set;
+      },
     );
   return defineKind(
     { kind, group, namespaced: true, plural, typed },

@@ -7,6 +7,9 @@ import { joinNames, type Knowable, known, knownItems, type Name, show } from "./
 export type WorkloadKind =
   "Pod" | "Deployment" | "StatefulSet" | "DaemonSet" | "Job" | "CronJob" | "ReplicationController" | "ReplicaSet";
 
+/** On a StatefulSet's pod, it names the version of the template that the pod was made from. */
+export const REVISION_LABEL = "controller-revision-hash";
+
 export interface Toleration {
   readonly key: string;
   readonly operator: string;
@@ -116,6 +119,8 @@ export interface Workload extends Meta {
   readonly claimTemplates: readonly Knowable<Claim>[];
   readonly selector?: Selector;
   readonly serviceName?: Name;
+  /** Names the version of its template, where the cluster shows it. */
+  readonly updateRevision?: string;
   readonly firstOrdinal: Knowable<number>;
   readonly podManagementPolicy: Knowable<string>;
   /** The claims' retention policy. */

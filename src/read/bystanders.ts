@@ -5,6 +5,7 @@ import { DRIVERS, findDriver } from "../catalog/drivers";
 import { REQUIRED } from "../kinds/pod-affinity";
 import { hasHostPort, holdsData } from "../kinds/pod-spec";
 import { removes } from "../model/resource";
+import { REVISION_LABEL } from "../model/workload";
 import { concat, getOrMake, groupBy, NONE } from "../util/collections";
 import { listOf, type RawJson } from "../util/json";
 import type { readCloud } from "./cloud";
@@ -65,6 +66,8 @@ interface Namespace {
   looksAtPods: boolean;
   /** Some pod or claim here is decoded. */
   isNeeded: boolean;
+  /** Its StatefulSets, by name. */
+  sets: Map<unknown, RawJson> | undefined;
 }
 
 /** What is noted of a pod, so that it is read only once. */
@@ -91,6 +94,7 @@ class Bystanders {
   /** Each step rests on those before it. */
   removedFrom(byKind: ReadonlyMap<unknown, readonly RawJson[]>): RawJson[] {
     const all = (kind: string): readonly RawJson[] => byKind.get(kind) ?? NONE;
+    for (const set of all("StatefulSet")) (this.namespaceOf(set).sets ??= new Map()).set(set.metadata?.name, set);
     const pods = all("Pod").map((pod) => this.notePod(pod));
     const uses = all("PersistentVolumeClaim").map(({ metadata, spec }) => {
       const use = this.useOf(metadata);
@@ -105,6 +109,10 @@ class Bystanders {
       .set("PersistentVolume", volumes)
       .set("PersistentVolumeClaim", claims)
       .set("Pod", neededPods)
+      .set(
+        "StatefulSet",
+        all("StatefulSet").filter(({ metadata }) => this.isNeeded(metadata?.namespace)),
+      )
       .set(
         "Namespace",
         all("Namespace").filter(({ metadata }) => this.isNeeded(metadata?.name)),
@@ -124,9 +132,11 @@ class Bystanders {
   private notePod(pod: RawJson): Noted {
     const { spec } = pod;
     const namespace = this.namespaceOf(pod);
-    const isOnChangedNode = this.changedNodes.has(spec?.nodeName);
-    if (isOnChangedNode) this.noteMove(pod, namespace);
-    const runsOn = !isOnChangedNode && String(pod.status?.phase) === "Running" && !pod.metadata?.deletionTimestamp;
+    const template = namespace.sets && newerTemplateOf(pod, namespace.sets);
+    const mayMove = template !== undefined || this.changedNodes.has(spec?.nodeName);
+    if (mayMove) this.noteMove(pod, namespace);
+    if (template) this.noteMove(template, namespace);
+    const runsOn = !mayMove && String(pod.status?.phase) === "Running" && !pod.metadata?.deletionTimestamp;
     const antiAffinity = listOf(spec?.affinity?.podAntiAffinity?.[REQUIRED]);
     let isPlain = runsOn && !antiAffinity.some(crossesNamespaces) && !listOf(spec?.containers).some(hasHostPort);
     const uses: Use[] = [];
@@ -195,8 +205,20 @@ class Bystanders {
 }
 
 const newUse = (): Use => ({ nodes: [], isUndisturbed: true, volumeName: undefined, isSkipped: false });
-const newNamespace = (): Namespace => ({ uses: new Map(), mayMove: false, looksAtPods: false, isNeeded: false });
+const newNamespace = (): Namespace => ({
+  uses: new Map(),
+  mayMove: false,
+  looksAtPods: false,
+  isNeeded: false,
+  sets: undefined,
+});
 const isSkipped = (use: Use): boolean => use.isSkipped;
+
+function newerTemplateOf({ metadata }: RawJson, sets: ReadonlyMap<unknown, RawJson>): RawJson | undefined {
+  const set = sets.get(listOf(metadata?.ownerReferences).at(-1)?.name);
+  const latest = set?.status?.updateRevision;
+  return latest && latest !== metadata?.labels?.[REVISION_LABEL] ? (set.spec?.template ?? {}) : undefined;
+}
 
 function crossesNamespaces(term: RawJson | undefined): boolean {
   return Boolean(term?.namespaces ?? term?.namespaceSelector);

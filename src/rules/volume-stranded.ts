@@ -77,10 +77,34 @@ const WHEN: Readonly<Record<Stranded["when"], string | undefined>> = {
   "next-pod": "no running pod mounts it now",
 };
 
-const HINDRANCES: Readonly<Record<Hindrance["by"], string>> = {
-  order: "a StatefulSet makes no pod while one with a lower number is not ready, unless its policy is `Parallel`",
-  rollout: "its rollout has not finished, and the evicted pods are made again from that pod's template",
-  "lost-claim": "the scheduler places no pod whose claim has lost its volume",
+interface HindranceWords {
+  readonly what: (name: string) => string;
+  readonly why: string;
+  readonly fix: string;
+}
+
+const mend = (what: string): string => `first mend that ${what}: \`pvc-preflight audit\` says what is wrong with it`;
+const behindPod = (why: string): HindranceWords => ({
+  what: (name) => `pod ${name} is Pending`,
+  why,
+  fix: mend("pod"),
+});
+
+const HINDRANCES: Readonly<Record<Hindrance["by"], HindranceWords>> = {
+  order: behindPod(
+    "a StatefulSet makes no pod while one with a lower number is not ready, unless its policy is `Parallel`",
+  ),
+  rollout: behindPod("its rollout has not finished, and the evicted pods are made again from that pod's template"),
+  template: {
+    what: (name) => `the pod template of ${name} already fits no node`,
+    why: "the running pods are older than the template, and an evicted pod is made again from it",
+    fix: "first mend the template's node selector, affinity or tolerations, or roll it back",
+  },
+  "lost-claim": {
+    what: (name) => `claim ${name} is Lost`,
+    why: "the scheduler places no pod whose claim has lost its volume",
+    fix: mend("claim"),
+  },
 };
 
 export const volumeStranded = defineRule({
@@ -121,14 +145,12 @@ export const volumeStranded = defineRule({
     }),
 
     "pods-held-back": ({ nodeChange, workloads, hindrance: { by, name } }) => {
-      const [shown, isClaim] = [codes([show(name)]), by === "lost-claim"];
+      const { what, why, fix } = HINDRANCES[by];
       return {
         at: atChange(nodeChange),
-        message: `the evicted pods of ${listed(workloads.map(named))} may not come back: ${whatChanges(nodeChange)}, and ${isClaim ? `claim ${shown} is Lost` : `pod ${shown} is Pending`}`,
-        notes: [HINDRANCES[by]],
-        remedies: [
-          advice(`first mend that ${isClaim ? "claim" : "pod"}: \`pvc-preflight audit\` says what is wrong with it`),
-        ],
+        message: `the evicted pods of ${listed(workloads.map(named))} may not come back: ${whatChanges(nodeChange)}, and ${what(codes([show(name)]))}`,
+        notes: [why],
+        remedies: [advice(fix)],
         atMost: "warning",
       };
     },

@@ -21,7 +21,7 @@ import {
   updated,
   ZONE,
 } from "../support";
-import { database, eksNodes, nodeGroup, SUBNETS } from "../support/pools";
+import { database, eksNodes, nodeGroup, outdatedDatabase, SUBNETS } from "../support/pools";
 
 const LONGHORN = "driver.longhorn.io";
 const NODES = ["workers-0", "workers-1", "other-0", "other-1", "other-2"];
@@ -64,8 +64,9 @@ it("gives the same report as a plan for which every object is decoded", () => {
     fc.constantFrom(...CHANGES),
     fc.constantFrom(undefined, 1, 2, 3),
     fc.constantFrom({}, { "pvc-preflight/disposable": "true" }),
+    fc.constantFrom({}, { apart: ZONE }, { nodeSelector: { "eks.amazonaws.com/nodegroup": "workers" } }),
   );
-  const property = fc.property(setUp, ([apps, change, limit, annotations]) => {
+  const property = fc.property(setUp, ([apps, change, limit, annotations, newer]) => {
     const nodes = [
       eksNodes("workers", ["a", "b"], { limit, drivers: { [EBS]: ZONE, [LONGHORN]: null } }),
       eksNodes("other", ["a", "b", "a"], { limit }),
@@ -73,6 +74,7 @@ it("gives the same report as a plan for which every object is decoded", () => {
     const cluster = awsOn(
       nodes,
       apps.map(objectsOf),
+      outdatedDatabase(nodes[1], {}, newer),
       namespace("shop", annotations),
       namespace("mail"),
       namespace("unrelated"),

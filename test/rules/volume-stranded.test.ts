@@ -41,6 +41,7 @@ import {
   gkePool,
   GROUP,
   nodeGroup,
+  outdatedDatabase,
   SUBNETS,
   withDatabase,
 } from "../support/pools";
@@ -83,7 +84,32 @@ function withPendingReplica(ordinal, more = [], labels = {}) {
   return awsOn(NODES, pods.with(ordinal, pending(pods[ordinal])), claims, more);
 }
 
+const outdated = (older, newer, nodes = NODES, ...others) =>
+  awsOn([nodes, others], outdatedDatabase(nodes, older, newer));
+const EVICTS = updating({}, taint("NO_EXECUTE"));
+const TIERED = eksNodes("tiered", ["a", "b"], { labels: TIER });
+
 quiet({
+  "a taint that only the StatefulSet's newer template tolerates": {
+    plan: [SUBNETS, EVICTS],
+    cluster: outdated({}, { tolerates: "dedicated" }),
+  },
+  "or only the pod, since admission may have added its toleration": {
+    plan: [SUBNETS, replacing({}, taint("NO_EXECUTE"))],
+    cluster: outdated({ tolerates: "dedicated" }, {}),
+  },
+  "a newer template that selects the group which comes": {
+    plan: [SUBNETS, deleted(nodeGroup()), nodeGroup({ name: "green", labels: TIER })],
+    cluster: outdated({}, { nodeSelector: TIER }),
+  },
+  "a newer template that fits no node, where no pod is evicted": {
+    plan: [SUBNETS, updating({}, { labels: { team: "a" } })],
+    cluster: outdated({}, { nodeSelector: TIER }),
+  },
+  "or where a partition keeps the pods from it": {
+    plan: [SUBNETS, replacing()],
+    cluster: outdated({}, { nodeSelector: TIER, partition: 2 }),
+  },
   "a version of the launch template before the one that taints the nodes": toTaintingTemplate("2"),
   "an evicted replica that comes before a Pending one": {
     plan: [SUBNETS, replacing()],
@@ -274,6 +300,23 @@ flagged("volume-stranded", {
     cluster: withPendingReplica(1, [], { "controller-revision-hash": "db-new" }),
     warning: GROUP,
     says: ["`db-1` is Pending", "its rollout has not finished"],
+  },
+  "evicted pods whose newer template fits no node": {
+    plan: [SUBNETS, replacing()],
+    cluster: outdated({}, { nodeSelector: TIER }),
+    warning: GROUP,
+    says: ["the pod template of `db` already fits no node"],
+  },
+  "a label that only the newer template selects": {
+    plan: [SUBNETS, replacing({ labels: TIER }, {})],
+    cluster: outdated({}, { nodeSelector: TIER }, eksNodes("workers", ["a", "b"], { labels: TIER })),
+    error: GROUP,
+  },
+  "a group that only the newer template of pods on other nodes selects": {
+    plan: [SUBNETS, deleted(nodeGroup({ name: "tiered", labels: TIER }))],
+    cluster: outdated({}, { nodeSelector: TIER }, NODES, TIERED),
+    warning: "aws_eks_node_group.tiered",
+    says: ["at the next restart"],
   },
   "an evicted pod whose claim is Lost": {
     plan: [SUBNETS, replacing()],

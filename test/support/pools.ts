@@ -93,3 +93,17 @@ export function database(nodes, { volumeOn = inItsZone, ...options } = {}) {
 }
 
 export const withDatabase = (nodes, options?, ...others) => awsOn([nodes, others], database(nodes, options));
+
+/** `database`, whose pods are older than the template of its StatefulSet. `newer` gives the set's options now. */
+export function outdatedDatabase(nodes, older, { partition, ...newer }) {
+  const [pods, claims] = database(nodes, older);
+  const set = statefulSet({ replicas: nodes.length, template: { class: "gp3" }, updates: "OnDelete", ...newer });
+  const spec = partition
+    ? { ...set.spec, updateStrategy: { type: "RollingUpdate", rollingUpdate: { partition } } }
+    : set.spec;
+  const ofOlder = (pod) => ({
+    ...pod,
+    metadata: { ...pod.metadata, labels: { ...pod.metadata.labels, "controller-revision-hash": "older" } },
+  });
+  return [pods.map(ofOlder), claims, { ...set, spec, status: { updateRevision: "newer" } }];
+}

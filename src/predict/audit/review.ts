@@ -1,7 +1,7 @@
 // What the objects show by themselves, with no simulation.
 import { type Claim, keyOf, keyOfRef, type Volume } from "../../model/objects";
 import { compareKnown } from "../../model/quantity";
-import { known, show } from "../../model/unknown";
+import { known } from "../../model/unknown";
 import type { Pod } from "../../model/workload";
 import { NONE } from "../../util/collections";
 import { byDefaultPrecedence } from "../cluster/classes";

@@ -1,5 +1,5 @@
 // The part of a cluster that a user asks about. All of it is examined, since a cause can lie anywhere.
-import { identityOf, type Key, keyOf, keyOfRef, keyWithKind, type KubeObject } from "../../model/objects";
+import { identityOf, type Key, keyOf, keyOfRef, keyWithKind } from "../../model/objects";
 import { known, knownItems, show } from "../../model/unknown";
 import { couldMakeClaim } from "../../model/workload";
 import { distinct, NONE } from "../../util/collections";

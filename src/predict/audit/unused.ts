@@ -1,6 +1,6 @@
 import { keyIn, keyOf } from "../../model/objects";
 import { joinNames, knownItems, show } from "../../model/unknown";
-import { hasOrdinal, mountedClaims, type Workload } from "../../model/workload";
+import { hasOrdinal, mountedClaims } from "../../model/workload";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { CauseOf } from "../problem";

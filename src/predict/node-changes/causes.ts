@@ -32,8 +32,11 @@ export interface StrandedPods {
   readonly reach: NodeTerms;
 }
 
-/** What keeps an evicted pod from coming back: a Pending replica, which is earlier or of a newer template, or a Lost claim. */
+/**
+ * What keeps an evicted pod from coming back: a Pending replica, which is earlier or of a newer template, a template that
+ * fits no node, or a Lost claim.
+ */
 export interface Hindrance {
-  readonly by: "order" | "rollout" | "lost-claim";
+  readonly by: "order" | "rollout" | "template" | "lost-claim";
   readonly name: Name;
 }

@@ -12,6 +12,7 @@ import { affinityAdmits, ANYWHERE, type Topology, zoneLabelsAdmit } from "../clu
 import { ownReason, toleratesAll } from "../simulate/node-filters";
 import { mountsOf } from "../simulate/pods";
 import type { Mount } from "../simulate/run";
+import type { LiveSets } from "./live-sets";
 import type { NodesAfter } from "./nodes-after";
 
 /** A pod with storage that needs another node, or a claim whose next pod will. */
@@ -27,6 +28,8 @@ export interface Displaced {
   readonly change: NodeRemoval | NodeUpdate;
   /** Otherwise it needs a node only when it next starts. */
   readonly isEvicted: boolean;
+  /** Its StatefulSet's newer template fits no node before the apply either. */
+  readonly hadNoNode?: boolean;
 }
 
 const ANY_POD: PodSpec = {
@@ -69,24 +72,28 @@ export function isEvicted({ spec }: Pod, after: NodesAfter): boolean {
 }
 
 /** The running pods with storage whose node goes, or would no longer take them. A DaemonSet's pods go with their nodes. */
-export function displacedPods(cluster: Cluster, after: NodesAfter): Displaced[] {
+export function displacedPods(cluster: Cluster, after: NodesAfter, sets: LiveSets): Displaced[] {
   const planned = plannedSpecs(cluster);
   return cluster.inventory.pods.flatMap((pod) => {
     const name = pod.spec.nodeName ?? "";
-    const change = after.changeOf(name);
-    const from = change && after.before.get(name);
-    const template = planned.has(pod) ? planned.get(pod) : pod.spec;
-    if (!from || !template || !isRunning(pod) || pod.owners.some(({ kind }) => kind === "DaemonSet")) return [];
+    const newer = planned.has(pod) ? undefined : sets.withNewerTemplate(pod);
+    const own = (newer ?? after.changeOf(name)) && after.before.get(name);
+    const template = newer ? withTolerationsOf(pod, specOf(newer)) : planned.has(pod) ? planned.get(pod) : pod.spec;
+    if (!own || !template || !isRunning(pod) || pod.owners.some(({ kind }) => kind === "DaemonSet")) return NONE;
     const mounts = mountsOf(pod.spec, pod.namespace, pod.name).filter(
       ({ key, volume }) => volume.type === "disk" || (volume.type === "claim" && lastingClaim(cluster, key)),
     );
     const spec = { ...template, nodeName: undefined };
-    const hasVolumes = mounts.length > 0 || knownItems(spec.volumes).some(({ type }) => type === "ephemeral");
+    if (mounts.length === 0 && !knownItems(spec.volumes).some(({ type }) => type === "ephemeral")) return NONE;
+    const takes = (host: NodeInfo | undefined): boolean =>
+      host !== undefined && !turnsDown(cluster, host, spec, mounts);
     const evicted = isEvicted(pod, after);
-    const host = after.staying.get(name);
-    const isDisplaced =
-      evicted || (host && turnsDown(cluster, host, spec, mounts) && !turnsDown(cluster, from, spec, mounts));
-    return hasVolumes && isDisplaced ? { pod, spec, mounts, from, change, isEvicted: evicted } : [];
+    if (!evicted && takes(after.staying.get(name))) return NONE;
+    // A newer template may be meant for other nodes than the one that the pod is on.
+    const from = evicted || takes(own) ? own : newer && after.changed.find(takes);
+    const change = from && after.changeOf(from.name);
+    const hadNoNode = newer && ![...after.before.values()].some(takes);
+    return from && change ? { pod, spec, mounts, from, change, isEvicted: evicted, hadNoNode } : NONE;
   });
 }
 
@@ -175,6 +182,11 @@ function specOf(workload: Workload): PodSpec {
     nodeSelector: [...pod.nodeSelector, oneOf(NODE_NAME, [name])],
     tolerations: [...pod.tolerations, { key: "", operator: "Exists", value: "", effect: "NoSchedule" }],
   };
+}
+
+/** Admission adds tolerations that no template shows, as for a GPU, and would add them again. */
+function withTolerationsOf({ spec }: Pod, template: PodSpec): PodSpec {
+  return { ...template, tolerations: [...template.tolerations, ...spec.tolerations] };
 }
 
 function keepsPod(workload: Workload, pod: Pod): boolean {

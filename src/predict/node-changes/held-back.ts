@@ -1,6 +1,5 @@
 // Pods that run only because they started before something broke, and that an eviction would not bring back.
-import { valueIn } from "../../model/labels";
-import { identityOf, type Key, keyOfRef } from "../../model/objects";
+import { type Key, keyOfRef } from "../../model/objects";
 import type { Pod } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -8,34 +7,58 @@ import { controllerOf, ordinalOf } from "../cluster/live-pods";
 import { type ObjectRef, type Problem, problemOf, refOf } from "../problem";
 import type { Hindrance } from "./causes";
 import { type Displaced, isEvicted, isRunning, lastingClaim } from "./displaced";
+import { type LiveSets, revisionOf } from "./live-sets";
 import type { NodesAfter } from "./nodes-after";
 import { doubtsOf, workloadsOf } from "./references";
 
-/** @param placed The displaced pods that a node would take. */
-export function heldBackPods(cluster: Cluster, after: NodesAfter, placed: readonly Displaced[]): Problem[] {
-  return [...behindPendingReplicas(cluster, after, placed), ...onLostClaims(cluster, after)];
+/** `placed` are the displaced pods that a node would take, and `unplaced` the others. */
+export function heldBackPods(
+  cluster: Cluster,
+  after: NodesAfter,
+  sets: LiveSets,
+  placed: readonly Displaced[],
+  unplaced: readonly Displaced[],
+): Problem[] {
+  const hindered = [...behindPendingReplicas(cluster, sets, placed), ...ofUnfitTemplates(unplaced)];
+  return [
+    ...hindered.flatMap(({ group, hindrance }) => {
+      const claims = group.flatMap(({ mounts }) => mounts.flatMap(({ key }) => lastingClaim(cluster, key) ?? NONE));
+      return problemsOf(
+        after,
+        group.flatMap(({ pod }) => pod ?? NONE),
+        distinct(claims).map(refOf),
+        hindrance,
+      );
+    }),
+    ...onLostClaims(cluster, after),
+  ];
 }
 
-function behindPendingReplicas(cluster: Cluster, after: NodesAfter, placed: readonly Displaced[]): Problem[] {
-  const pending = cluster.inventory.pods.filter(
-    (pod) => pod.phase === "Pending" && pod.owners[0]?.kind === "StatefulSet",
-  );
+interface Hindered {
+  readonly group: readonly Displaced[];
+  readonly hindrance: Hindrance;
+}
+
+function behindPendingReplicas({ inventory }: Cluster, sets: LiveSets, placed: readonly Displaced[]): Hindered[] {
+  const pending = inventory.pods.filter((pod) => pod.phase === "Pending" && pod.owners[0]?.kind === "StatefulSet");
   if (pending.length === 0) return NONE;
   const evicted = groupBy(placed, ({ pod, isEvicted }) => isEvicted && pod && controllerKeyOf(pod));
-  const listed = new Map(cluster.world.liveWorkloads.map((workload) => [identityOf(workload), workload]));
   return [...groupBy(pending, controllerKeyOf)].flatMap(([key, waiting]) => {
     const blocker = waiting.reduce((first, pod) => (ordinal(pod) < ordinal(first) ? pod : first));
-    const inOrder =
-      (cluster.inventory.workloads.get(key)?.planned ?? listed.get(key))?.podManagementPolicy !== "Parallel";
+    const inOrder = (inventory.workloads.get(key)?.planned ?? sets.of(blocker))?.podManagementPolicy !== "Parallel";
     const byReason = groupBy(evicted.get(key) ?? NONE, ({ pod }) => {
       if (pod && inOrder && ordinal(pod) > ordinal(blocker)) return "order";
       return pod && pod.created <= blocker.created && revisionOf(pod) !== revisionOf(blocker) ? "rollout" : undefined;
     });
-    return [...byReason].flatMap(([by, group]) => {
-      const claims = group.flatMap(({ mounts }) => mounts.flatMap(({ key }) => lastingClaim(cluster, key) ?? NONE));
-      const pods = group.flatMap(({ pod }) => pod ?? NONE);
-      return by ? problemsOf(after, pods, distinct(claims).map(refOf), { by, name: blocker.name }) : NONE;
-    });
+    return [...byReason].flatMap(([by, group]) => (by ? { group, hindrance: { by, name: blocker.name } } : NONE));
+  });
+}
+
+function ofUnfitTemplates(unplaced: readonly Displaced[]): Hindered[] {
+  const bySet = groupBy(unplaced, ({ pod, hadNoNode }) => hadNoNode && pod && controllerKeyOf(pod));
+  return [...bySet].flatMap(([key, group]) => {
+    const pod = key && group[0]?.pod;
+    return pod ? { group, hindrance: { by: "template", name: controllerOf(pod).name } as const } : NONE;
   });
 }
 
@@ -57,4 +80,3 @@ function problemsOf(after: NodesAfter, pods: readonly Pod[], claims: ObjectRef[]
 
 const controllerKeyOf = (pod: Pod): Key => keyOfRef(controllerOf(pod));
 const ordinal = (pod: Pod): number => ordinalOf(pod, undefined);
-const revisionOf = ({ spec }: Pod): unknown => valueIn(spec.labels, "controller-revision-hash");

@@ -23,6 +23,7 @@ import {
 } from "./displaced";
 import { barePods, lostHostPaths, partedPods } from "./evictions";
 import { heldBackPods } from "./held-back";
+import { LiveSets } from "./live-sets";
 import { DataFinder } from "./lost-data";
 import { NodesAfter } from "./nodes-after";
 import { doubtsOf, workloadsOf } from "./references";
@@ -121,14 +122,18 @@ class Impact {
 
   private reschedule(): void {
     const { cluster, after } = this;
-    const pods = displacedPods(cluster, after);
+    const sets = new LiveSets(cluster);
+    const pods = displacedPods(cluster, after, sets);
     const all = [...pods, ...displacedWorkloads(cluster, after, pods), ...displacedClaims(cluster, after)];
     // The loss of its data is all that needs saying of a pod that is tied to its node.
     const displaced = all.filter(({ mounts }) => !mounts.some(({ key }) => this.isLostWithItsNode(key)));
     for (const each of all) for (const claim of this.claimsOf(each)) this.setFate(claim, "kept", each.change.resource);
     const placement = new Placement(cluster, after, displaced);
     const stranded = placement.stranded();
-    const byChange = groupBy(stranded, ({ displaced: { change } }) => change);
+    const byChange = groupBy(
+      stranded.filter(({ displaced }) => !displaced.hadNoNode),
+      ({ displaced: { change } }) => change,
+    );
     for (const ofChange of byChange.values())
       for (const group of groupBy(ofChange, ({ reason, wayBack }) => `${reason} ${wayBack}`).values())
         this.strand(group);
@@ -136,7 +141,11 @@ class Impact {
       this.notChecked.push({ message: UNKNOWN_ZONES, address: pool.resource.address });
     const unplaced = new Set(stranded.map((each) => each.displaced));
     const placed = displaced.filter((each) => !unplaced.has(each));
-    this.problems.push(...barePods(placed), ...heldBackPods(cluster, after, placed), ...lostHostPaths(cluster, after));
+    this.problems.push(
+      ...barePods(placed),
+      ...heldBackPods(cluster, after, sets, placed, [...unplaced]),
+      ...lostHostPaths(cluster, after),
+    );
     for (const parting of partedPods(cluster, placed, placement)) {
       this.problems.push(parting.problem);
       for (const pod of parting.pods) this.markStuck(pod, false);
