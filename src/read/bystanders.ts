@@ -55,8 +55,12 @@ interface Use {
   readonly nodes: unknown[];
   /** Every pod that mounts it runs on. */
   isUndisturbed: boolean;
-  volumeName?: unknown;
+  /** A pod that mounts it is running, and may need a new node. */
+  isOfMovingPod: boolean;
+  claim?: RawJson;
   isSkipped: boolean;
+  /** It is decoded for a pod that moves, and those that share it are in no pod's way. */
+  isFreelyShared: boolean;
 }
 
 interface Namespace {
@@ -82,8 +86,11 @@ interface Noted {
 
 class Bystanders {
   private readonly namespaces = new Map<unknown, Namespace>();
-  /** By driver and node, how many of the attached volumes are skipped. Nothing for a driver whose data may be on nodes. */
-  private readonly attached = new Map<unknown, Map<unknown, number> | null>();
+  private readonly byName = new Map<unknown, Driver | null>();
+  /** By driver and node, how many of the attached volumes are skipped. */
+  private readonly attached = new Map<unknown, Map<unknown, number>>();
+  /** The drivers of which a node can attach only so many volumes. */
+  private readonly limited = new Set<unknown>();
   private looksAcrossNamespaces = false;
 
   constructor(
@@ -96,11 +103,14 @@ class Bystanders {
     const all = (kind: string): readonly RawJson[] => byKind.get(kind) ?? NONE;
     for (const set of all("StatefulSet")) (this.namespaceOf(set).sets ??= new Map()).set(set.metadata?.name, set);
     const pods = all("Pod").map((pod) => this.notePod(pod));
-    const uses = all("PersistentVolumeClaim").map(({ metadata, spec }) => {
-      const use = this.useOf(metadata);
-      if (use) use.volumeName = spec?.volumeName;
+    const uses = all("PersistentVolumeClaim").map((claim) => {
+      const use = this.useOf(claim.metadata);
+      if (use) use.claim = claim;
       return use;
     });
+    for (const { spec } of all("CSINode"))
+      for (const driver of listOf(spec?.drivers))
+        if (driver?.allocatable?.count !== undefined) this.limited.add(driver.name);
     const volumes = all("PersistentVolume").filter((volume) => !this.skipVolume(volume));
     const claims = all("PersistentVolumeClaim").filter((_, index) => !uses[index]?.isSkipped);
     const neededPods = pods.filter((noted) => !this.isBystander(noted)).map(({ pod }) => pod);
@@ -136,7 +146,8 @@ class Bystanders {
     const mayMove = template !== undefined || this.changedNodes.has(spec?.nodeName);
     if (mayMove) this.noteMove(pod, namespace);
     if (template) this.noteMove(template, namespace);
-    const runsOn = !mayMove && String(pod.status?.phase) === "Running" && !pod.metadata?.deletionTimestamp;
+    const isRunning = String(pod.status?.phase) === "Running" && !pod.metadata?.deletionTimestamp;
+    const runsOn = isRunning && !mayMove;
     const antiAffinity = listOf(spec?.affinity?.podAntiAffinity?.[REQUIRED]);
     let isPlain = runsOn && !antiAffinity.some(crossesNamespaces) && !listOf(spec?.containers).some(hasHostPort);
     const uses: Use[] = [];
@@ -148,6 +159,7 @@ class Bystanders {
       }
       const use = getOrMake(namespace.uses, name, newUse);
       use.isUndisturbed &&= runsOn;
+      use.isOfMovingPod ||= isRunning && mayMove;
       if (!use.nodes.includes(spec?.nodeName)) use.nodes.push(spec?.nodeName);
       uses.push(use);
     }
@@ -168,16 +180,29 @@ class Bystanders {
   private skipVolume({ metadata, spec }: RawJson): boolean {
     const use = this.useOf(spec?.claimRef);
     const driver = spec?.csi?.driver;
-    if (!use?.isUndisturbed || use.volumeName !== metadata?.name) return false;
+    if (!use?.claim || use.claim.spec?.volumeName !== metadata?.name) return false;
+    if (!use.isUndisturbed) {
+      use.isFreelyShared = use.isOfMovingPod && isLasting(use.claim) && this.isFileShare(spec);
+      return false;
+    }
     const counts = driver ? this.attachmentsOf(driver) : undefined;
     use.isSkipped = driver ? counts !== undefined : Boolean(spec?.nfs);
     if (counts) for (const node of use.nodes) counts.set(node, (counts.get(node) ?? 0) + 1);
     return use.isSkipped;
   }
 
+  /** Any number of nodes can mount it, and it counts against no limit of theirs. */
+  private isFileShare(volume: RawJson | undefined): boolean {
+    if (!listOf(volume?.accessModes).some((mode) => String(mode) === "ReadWriteMany")) return false;
+    const name = volume?.csi?.driver;
+    if (!name) return Boolean(volume?.nfs);
+    const driver = this.driverNamed(name);
+    return driver?.dataLocation === "off-node" && !driver.disk && !this.limited.has(name);
+  }
+
   private isBystander({ namespace, uses, isPlain, hasAntiAffinity }: Noted): boolean {
     const isLookedAt = namespace.looksAtPods || this.looksAcrossNamespaces || (hasAntiAffinity && namespace.mayMove);
-    return isPlain && !isLookedAt && uses.every(isSkipped);
+    return isPlain && !isLookedAt && uses.every(needsNoPod);
   }
 
   /** The skipped volumes still take up a node's attachments. */
@@ -189,10 +214,14 @@ class Bystanders {
     return { ...csiNode, spec: { drivers } } as unknown as RawJson;
   }
 
+  /** Nothing for a driver whose data may be on nodes. */
   private attachmentsOf(driver: unknown): Map<unknown, number> | undefined {
-    const first = (): Map<unknown, number> | null =>
-      findDriver(String(driver), this.drivers)?.dataLocation === "off-node" ? new Map() : null;
-    return getOrMake(this.attached, driver, first) ?? undefined;
+    const isOffNode = this.driverNamed(driver)?.dataLocation === "off-node";
+    return isOffNode ? getOrMake(this.attached, driver, () => new Map()) : undefined;
+  }
+
+  private driverNamed(name: unknown): Driver | undefined {
+    return getOrMake(this.byName, name, () => findDriver(String(name), this.drivers) ?? null) ?? undefined;
   }
 
   private useOf(claim: RawJson | undefined): Use | undefined {
@@ -204,7 +233,14 @@ class Bystanders {
   }
 }
 
-const newUse = (): Use => ({ nodes: [], isUndisturbed: true, volumeName: undefined, isSkipped: false });
+const newUse = (): Use => ({
+  nodes: [],
+  isUndisturbed: true,
+  isOfMovingPod: false,
+  claim: undefined,
+  isSkipped: false,
+  isFreelyShared: false,
+});
 const newNamespace = (): Namespace => ({
   uses: new Map(),
   mayMove: false,
@@ -212,7 +248,9 @@ const newNamespace = (): Namespace => ({
   isNeeded: false,
   sets: undefined,
 });
-const isSkipped = (use: Use): boolean => use.isSkipped;
+const needsNoPod = (use: Use): boolean => use.isSkipped || use.isFreelyShared;
+const isLasting = ({ metadata, status }: RawJson): boolean =>
+  String(status?.phase) === "Bound" && !metadata?.deletionTimestamp;
 
 function newerTemplateOf({ metadata }: RawJson, sets: ReadonlyMap<unknown, RawJson>): RawJson | undefined {
   const set = sets.get(listOf(metadata?.ownerReferences).at(-1)?.name);

@@ -9,6 +9,7 @@ import {
   deleted,
   deployment,
   EBS,
+  EFS,
   HOSTNAME,
   kept,
   listOf,
@@ -30,6 +31,8 @@ const VOLUMES = {
   disk: (node) => ({ on: { [ZONE]: zoneOf(node) } }),
   share: () => ({ source: { nfs: { server: "nas", path: "/" } }, on: undefined }),
   local: (node) => ({ source: { local: { path: "/mnt" } }, on: { [HOSTNAME]: node } }),
+  efs: () => ({ source: csi(EFS, "fs-1"), on: undefined }),
+  zonalShare: () => ({ source: csi(EFS, "fs-1"), on: { [ZONE]: "b" } }),
   replicated: () => ({ source: csi(LONGHORN, "v"), on: undefined }),
 };
 const CHANGES = [
@@ -42,18 +45,32 @@ const CHANGES = [
 const app = fc.record({
   nodes: fc.subarray(NODES, { maxLength: 2 }),
   namespace: fc.constantFrom("default", "shop", "mail"),
+  sharedAs: fc.constantFrom(undefined, undefined, "ReadWriteMany", "ReadWriteMany", "ReadWriteOnce"),
+  phase: fc.constantFrom("Running", "Running", "Running", "Succeeded"),
+  isTerminating: fc.constantFrom(false, false, false, true),
   volume: fc.constantFrom("disk", "disk", "disk", ...Object.keys(VOLUMES)),
   rules: fc.constantFrom({}, {}, { apart: HOSTNAME }, { apart: ZONE }, { spread: ZONE }, { hostPort: 80 }),
 });
 
-function objectsOf({ nodes, namespace, volume, rules }, index) {
+/** `phase` is that of the first replica. */
+function objectsOf({ nodes, namespace, volume, rules, sharedAs, phase, isTerminating }, index) {
   const name = `app${index}`;
   return nodes.map((node, replica) => {
-    const data = `${name}-${replica}`;
+    const data = sharedAs ? name : `${name}-${replica}`;
     const [pod] = running(deployment({ name, namespace, mounts: [data], ...rules }), node);
+    const modes = [sharedAs ?? "ReadWriteOnce"];
+    const storage = bound(claim({ name: data, namespace, class: "gp3", modes }), { ...VOLUMES[volume](node), modes });
+    const going = (object) =>
+      object.kind === "PersistentVolumeClaim" && isTerminating
+        ? { ...object, metadata: { ...object.metadata, deletionTimestamp: "2026-01-01T00:00:00Z" } }
+        : object;
     return [
-      { ...pod, metadata: { ...pod.metadata, name: data } },
-      bound(claim({ name: data, namespace, class: "gp3" }), VOLUMES[volume](node)),
+      {
+        ...pod,
+        metadata: { ...pod.metadata, name: `${name}-${replica}` },
+        ...(replica === 0 && { status: { phase } }),
+      },
+      sharedAs && replica > 0 ? [] : storage.map(going),
     ];
   });
 }
@@ -85,7 +102,7 @@ it("gives the same report as a plan for which every object is decoded", () => {
     });
     expect(short).toEqual(whole);
   });
-  fc.assert(property, { seed: 1, numRuns: 60 });
+  fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 it("decodes neither the pods that run on nor their volumes", () => {
@@ -94,4 +111,12 @@ it("decodes neither the pods that run on nor their volumes", () => {
   const [{ live }] = readPlan(planOf([deleted(nodeGroup())]), { cluster }).worlds;
   const names = live.filter(({ kind }) => kind === "Pod" || kind === "PersistentVolumeClaim").map(({ name }) => name);
   expect(names.sort()).toEqual(["data-db-0", "data-db-1", "db-0", "db-1"]);
+});
+
+it("does not decode a pod for sharing a file share with one that moves", () => {
+  const [going, staying] = [eksNodes(), eksNodes("other")];
+  const sharing = { nodes: ["workers-0", "other-0"], volume: "efs", sharedAs: "ReadWriteMany", phase: "Running" };
+  const cluster = listOf(awsOn([going, staying], objectsOf({ namespace: "default", ...sharing }, 0)));
+  const [{ live }] = readPlan(planOf([deleted(nodeGroup())]), { cluster }).worlds;
+  expect(live.filter(({ kind }) => kind === "Pod").map(({ name }) => name)).toEqual(["app0-0"]);
 });
