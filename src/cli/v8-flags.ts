@@ -31,7 +31,6 @@ export async function tuneForInput(bytes: number): Promise<void> {
 /** For text that is about to be parsed. */
 export async function makeRoomFor(bytes: number): Promise<void> {
   if (bytes < LARGE_INPUT) return;
-  await tuneForInput(bytes);
   const [v8, { runInNewContext }] = [await import("node:v8"), await import("node:vm")];
   const growthPercent = Math.round((100 * HEAP_PER_BYTE * bytes) / v8.getHeapStatistics().used_heap_size);
   // V8 allows a heap that is already this large to grow as much by itself.

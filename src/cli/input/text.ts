@@ -57,5 +57,6 @@ async function collect(stream: AsyncIterable<Buffer>, file: string): Promise<Buf
     if (size > LARGEST_INPUT) throw tooLarge(nameOf(file));
     chunks.push(chunk);
   }
+  await tuneForInput(size);
   return Buffer.concat(chunks, size);
 }
