@@ -8,6 +8,7 @@ const mocksModules = (file: string): boolean => /\bvi\.(mock|doMock)\(/.test(rea
 
 export default defineConfig({
   test: {
+    globalSetup: "test/support/temporary-folder.ts",
     testTimeout: 120_000,
     // The default leaves a core idle, which on two cores is half of them.
     maxWorkers: "100%",
