@@ -61,6 +61,32 @@ function upgradeOf(before: ManagedPool, after: ManagedPool): Recreation | undefi
     : change;
 }
 
+/** The cluster's settings for which AKS reimages the nodes of every pool. */
+export function reimagingOfAll(cluster: PlanEntry): Recreation | undefined {
+  return cluster.resource.action === "update" ? (changeOfNetwork(cluster) ?? changeOfProxy(cluster)) : undefined;
+}
+
+function changeOfNetwork({ resource, before, after }: PlanEntry): Recreation | undefined {
+  const pathOf = (setting: string): Path => ["network_profile", 0, setting];
+  const was = (setting: string): string | undefined => before?.at(...pathOf(setting)).text;
+  const becomes = (setting: string, ...values: string[]): boolean =>
+    values.some((value) => after?.at(...pathOf(setting)).text === value && was(setting) !== value);
+  const setting =
+    (becomes("network_plugin_mode", "overlay") && "network_plugin_mode") ||
+    (becomes("network_data_plane", "cilium") && "network_data_plane") ||
+    (becomes("network_policy", "azure", "calico") && "network_policy");
+  return setting ? { reason: "upgraded", resource, path: pathOf(setting) } : undefined;
+}
+
+/** `no_proxy` is left out: AKS adds to it, so that many plans change it for ever. */
+function changeOfProxy({ resource, before, after }: PlanEntry): Recreation | undefined {
+  const path = ["http_proxy", "https_proxy", "trusted_ca"]
+    .map((setting): Path => ["http_proxy_config", 0, setting])
+    .find((each) => after?.at(...each).text && after.at(...each).differsFrom(before?.at(...each)));
+  const assumption = "AKS reimages the nodes for a new proxy, as it does under `az aks update`";
+  return path && { reason: "upgraded", resource, path, assumption };
+}
+
 export function readPool(entry: PlanEntry, block: Path, location: Value, plan: CloudPlan): ManagedPool {
   const values = Value.of(entry).at(...block);
   // The provider renamed the setting in version 4.

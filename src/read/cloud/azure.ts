@@ -2,7 +2,7 @@ import type { ShippedClass } from "../../catalog/platforms";
 import type { VolumeSource } from "../../model/objects";
 import { known } from "../../model/unknown";
 import type { AddOn, Cloud, CloudPlan, ClusterFacts, ClusterParts } from "./cloud";
-import { AGENT_POOLS, readPool, zoneLabels } from "./azure-node-pools";
+import { AGENT_POOLS, readPool, reimagingOfAll, zoneLabels } from "./azure-node-pools";
 import type { Value } from "../../terraform/values/value";
 import { allKnown } from "./names";
 
@@ -43,6 +43,7 @@ function describe({ cluster, values, members }: ClusterParts, plan: CloudPlan): 
   const profile = values.at("storage_profile", 0);
   const provisioning = values.at("node_provisioning_profile", 0, "mode");
   const group = values.at("node_resource_group").text;
+  const reimaging = cluster && reimagingOfAll(cluster);
   return {
     platform: "aks",
     pools: [
@@ -50,7 +51,7 @@ function describe({ cluster, values, members }: ClusterParts, plan: CloudPlan): 
         ? [readPool(cluster, ["default_node_pool", 0], location, plan)]
         : []),
       ...members.map((entry) => readPool(entry, [], location, plan)),
-    ],
+    ].map((pool) => ({ ...pool, recreatedBy: pool.recreatedBy ?? reimaging })),
     nodeMarker: group === undefined ? undefined : { label: "kubernetes.azure.com/cluster", value: group },
     deletesDisk: (source) => !source || isInGroup(source, group),
     autoscales: provisioning.text === "Auto",
