@@ -457,6 +457,19 @@ flagged("volume-stranded", {
     error: GKE_POOL,
     attribute: "node_locations",
   },
+  "GKE: likewise, with the provisioning label that every node has": {
+    plan: [kept(gkeCluster()), updated(gkePool(), gkePool({ node_locations: ["a"] }))],
+    cluster: withDatabase(
+      gkeNodes("workers", ["a", "b"], { labels: { "cloud.google.com/gke-provisioning": "standard" } }),
+    ),
+    error: GKE_POOL,
+  },
+  "GKE: likewise, beside a pool that node auto-provisioning made": {
+    plan: [updated(gkePool(), gkePool({ node_locations: ["a"] }))],
+    cluster: withDatabase(gkeNodes(), {}, gkeNodes("nap-e2-medium-1x2y", ["a"])),
+    warning: GKE_POOL,
+    says: ["autoscaler"],
+  },
   "GKE: a cluster that takes its pools out of a zone": {
     plan: [updated(gkeCluster(), gkeCluster({ node_locations: ["a"] })), kept(gkePool())],
     cluster: withDatabase(gkeNodes()),

@@ -28,7 +28,9 @@ export interface Hosts {
 }
 
 const AUTOSCALER_LABEL =
-  /karpenter\.|cluster-autoscaler|ClusterAutoscaler|^eks\.amazonaws\.com\/compute-type=auto|gke-provisioning|autopilot/;
+  /karpenter\.|cluster-autoscaler|ClusterAutoscaler|^eks\.amazonaws\.com\/compute-type=auto|gke-nodepool=nap-|autopilot/;
+/** Every GKE node has it. GKE's autoscaler leaves no mark, so only the plan's pools can show that none grows from zero. */
+const GKE_LABEL = "cloud.google.com/gke-provisioning";
 
 /** A node that is starting, or is being drained, says nothing of the nodes that the pods will meet. */
 const PASSING_TAINT =
@@ -58,6 +60,7 @@ export class Nodes {
     const { settings, platform, world } = this.cluster;
     const isMarked = ({ name, labels, annotations, taints }: Node): boolean =>
       show(name).startsWith("gk3-") ||
+      (!world.cloud && labels.has(GKE_LABEL)) ||
       taints.some(({ key }) => AUTOSCALER_LABEL.test(key)) ||
       [labels, knownEntries(annotations)].some((marks) =>
         [...marks].some(([key, value]) => AUTOSCALER_LABEL.test(`${key}=${value}`)),
