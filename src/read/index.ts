@@ -70,6 +70,8 @@ export function readWorlds(terraform: TerraformPlan, inputs: Inputs): Plan {
   const order = readOrder(terraform);
   const secrets = new Secrets();
   const cloud = cloudOf(terraform, notChecked);
+  for (const { resources, texts } of cloud.clusters.flatMap((cluster) => cluster.secrets))
+    for (const text of texts) for (const { address } of resources) secrets.within(address).add(text);
   const storageSystems = withOwnSystems(inputs.storageSystems ?? NONE);
   const valueFinders = new Map<Resource, ValueFinder>();
   const clusters = clustersOf(terraform, inputs, notChecked);

@@ -39,6 +39,7 @@ const longhornNodes = (pool, count) => eksNodes(pool, Array(count).fill("a"), { 
 const ON_EKS = withDatabase(eksNodes(), LOCAL);
 const BOTH = (certainty) => ({ "data-db-0": certainty, "data-db-1": certainty });
 const upgrading = (rest) => updated(nodeGroup(), nodeGroup(rest));
+const networking = (...profiles) => updated(...profiles.map((profile) => aksCluster({ network_profile: [profile] })));
 const withTemplate = (version) => nodeGroup({ launch_template: [{ id: "lt-1", version }] });
 const azureDisk = (group, reclaim) =>
   anywhere(csi("disk.csi.azure.com", `/subscriptions/0/resourceGroups/${group}/providers/Microsoft.Compute/disks/d`), {
@@ -117,6 +118,10 @@ quiet({
     plan: [updated(aksCluster({ kubernetes_version: "1.33" }), aksCluster({ kubernetes_version: "1.34" }))],
     cluster: withDatabase(aksNodes("system"), LOCAL),
   },
+  "AKS: network defaults that the provider fills in": {
+    plan: [networking({}, { network_data_plane: "azure", network_policy: unknown() })],
+    cluster: withDatabase(aksNodes("system"), LOCAL),
+  },
   "AKS: a retained disk outside the node resource group": {
     plan: [replaced(aksCluster())],
     cluster: withDatabase(aksNodes("system"), azureDisk("disks", "Retain")),
@@ -172,7 +177,7 @@ flagged("data-loss", {
     ],
     cluster: ON_EKS,
     error: GROUP,
-    says: [`node pool \`${GROUP}\``],
+    says: ["node pool `aws_eks_node_group.(sensitive)`"],
     lost: BOTH("certain"),
   },
   "a new version": {
@@ -279,6 +284,25 @@ flagged("data-loss", {
     cluster: withDatabase(aksNodes(), LOCAL),
     warning: AKS_POOL,
     says: ["keeps its OS disk"],
+  },
+  ...Object.fromEntries(
+    Object.entries({ network_plugin_mode: "overlay", network_data_plane: "cilium", network_policy: "calico" }).map(
+      ([setting, value]) => [
+        `AKS: a new ${setting}, which reimages every pool`,
+        {
+          plan: [networking({}, { [setting]: value }), kept(aksPool())],
+          cluster: withDatabase(aksNodes(), LOCAL),
+          error: AKS,
+          attribute: `network_profile.${setting}`,
+          lost: BOTH("certain"),
+        },
+      ],
+    ),
+  ),
+  "AKS: a new proxy": {
+    plan: [updated(aksCluster(), aksCluster({ http_proxy_config: [{ https_proxy: "http://proxy" }] }))],
+    cluster: withDatabase(aksNodes("system"), LOCAL),
+    warning: AKS,
   },
   "AKS: an upgrade of a pool": {
     plan: [updated(aksPool({ orchestrator_version: "1.33" }), aksPool({ orchestrator_version: "1.34" }))],

@@ -4,17 +4,19 @@ import { type Doubt, doubtAt } from "../../model/doubt";
 import { ZONE } from "../../model/labels";
 import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
 import type { Node } from "../../model/objects";
-import { removes, type Resource } from "../../model/resource";
+import { type Path, removes, type Resource } from "../../model/resource";
 import type { World } from "../../model/world";
 import { NONE } from "../../util/collections";
 import type { PoolService } from "./cloud";
 import { changesOfPools, isDisruptive, nodesOf, type PoolPair, withNodes } from "./pool-changes";
+import type { PoolSecrets } from "./sensitive-pools";
 
 export interface PlannedCluster {
   readonly cloud: CloudCluster;
   readonly name?: string;
   readonly service?: PoolService;
   readonly pools: readonly PoolPair[];
+  readonly secrets: readonly PoolSecrets[];
   readonly removedDrivers: readonly DriverRemoval[];
   /** False for a node that shows that it is another cluster's. */
   readonly mayOwn: (node: Node) => boolean;
@@ -96,19 +98,21 @@ function poolsWithoutNodes({ service, pools }: PlannedCluster, nodes: readonly N
 
 /** A finding would print them. */
 function sensitiveSettings({ service, pools }: PlannedCluster): Doubt[] {
-  const paths = service ? [...service.attributes.labels, ...service.attributes.taints] : NONE;
-  return pools.flatMap(({ before, after }) =>
-    after &&
-    paths.some(
-      (path) =>
-        after.values.at(...path).holdsSensitive && after.values.at(...path).differsFrom(before?.values.at(...path)),
-    )
-      ? {
-          message: "a node pool's new labels or taints are sensitive, so they are taken to keep no pod away",
-          address: after.resource.address,
-        }
-      : [],
-  );
+  return pools.flatMap(({ before, after }) => {
+    if (!after || !service) return NONE;
+    const { labels, taints, machineType } = service.attributes;
+    const isSensitive = (path: Path): boolean => after.values.at(...path).holdsSensitive;
+    const changes = (path: Path): boolean => after.values.at(...path).differsFrom(before?.values.at(...path));
+    const { address } = after.resource;
+    if ([...labels, ...taints].filter(isSensitive).some(changes))
+      return {
+        message: "a node pool's new labels or taints are sensitive, so they are taken to keep no pod away",
+        address,
+      };
+    return labels.some(isSensitive) && machineType.some(changes)
+      ? { message: "a node pool's labels are sensitive, so its new machine type is taken to keep no pod away", address }
+      : NONE;
+  });
 }
 
 /** The clusters whose pools account for the most nodes. Where several do, the context's name may tell. */

@@ -8,6 +8,7 @@ import type { PlannedCluster } from "./cluster-changes";
 import { pairPools } from "./pool-changes";
 import { Value } from "../../terraform/values/value";
 import { lastSegment } from "./names";
+import { revealed, secretsOf, withPlacingRevealed } from "./sensitive-pools";
 
 interface Gathering {
   readonly cluster?: PlanEntry;
@@ -21,14 +22,25 @@ interface Gathering {
 export function readClusters(service: ClusterService, plan: CloudPlan): PlannedCluster[] {
   const describe = (cluster: PlanEntry | undefined, members: readonly PlanEntry[], within: CloudPlan): ClusterFacts =>
     service.describe({ cluster, values: Value.of(cluster ?? {}), members }, within);
+  const poolsIn = (
+    { pools = NONE }: ClusterFacts,
+    cluster: PlanEntry | undefined,
+    members: readonly PlanEntry[],
+    within: CloudPlan,
+  ): ManagedPool[] => {
+    const reveal = (entry: PlanEntry): PlanEntry =>
+      service.pools ? withPlacingRevealed(entry, pools, service.pools) : entry;
+    const [shownCluster, shown] = [cluster && reveal(cluster), members.map(reveal)];
+    const isSame = shownCluster === cluster && shown.every((member, index) => member === members[index]);
+    const read = isSame ? pools : (describe(shownCluster, shown, { ...within, notChecked: [] }).pools ?? NONE);
+    return read.map((pool) => revealed(pool, service.pools, cluster));
+  };
   return gather(service, plan).map(({ cluster, name, members, formerMembers }) => {
     const facts = describe(cluster, members, plan);
     // The configuration says nothing of what was.
-    const former = describe(cluster && asItWas(cluster), formerMembers, {
-      ...plan,
-      written: () => undefined,
-      mentionedBy: () => NONE,
-    });
+    const formerPlan = { ...plan, written: () => undefined, mentionedBy: () => NONE };
+    const formerCluster = cluster && asItWas(cluster);
+    const former = describe(formerCluster, formerMembers, formerPlan);
     const { platform, pools = [], autoscales = false, addOns = [], removedDrivers = [] } = facts;
     const { nodeMarker } = former;
     return {
@@ -49,7 +61,13 @@ export function readClusters(service: ClusterService, plan: CloudPlan): PlannedC
         deletesDisk: former.deletesDisk,
       },
       service: service.pools,
-      pools: pairPools(revealed(former.pools, service), revealed(pools, service)),
+      pools: pairPools(
+        poolsIn(former, formerCluster, formerMembers, formerPlan),
+        poolsIn(facts, cluster, members, plan),
+      ),
+      secrets: [...(former.pools ?? NONE), ...pools].flatMap((pool) =>
+        service.pools ? secretsOf(pool, service.pools, cluster) : NONE,
+      ),
       removedDrivers: cluster && !cluster.before ? NONE : driversRemoved(former, facts, cluster),
       mayOwn: ({ labels }) =>
         !nodeMarker ||
@@ -60,15 +78,6 @@ export function readClusters(service: ClusterService, plan: CloudPlan): PlannedC
 
 function asItWas({ resource, before }: PlanEntry): PlanEntry | undefined {
   return before && { resource, before, after: before };
-}
-
-/** A version or a name that comes from a parameter store is sensitive. It is compared, and never shown. */
-function revealed(pools: readonly ManagedPool[] = NONE, service: ClusterService): ManagedPool[] {
-  return pools.map((pool) => {
-    const values = pool.values.noting({ conceals: false });
-    const name = values.at(service.pools?.nameAttribute ?? "");
-    return { ...pool, values, ...(name.sensitive && !pool.name && { name: name.text, isNameSensitive: true }) };
-  });
 }
 
 const canHaveNodes = ({ size, autoscales }: ManagedPool): boolean => autoscales || size !== 0;

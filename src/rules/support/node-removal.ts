@@ -41,12 +41,14 @@ export function whatChanges(change: NodeRemoval | NodeUpdate): string {
 /** Why a volume goes with its node, and how to keep its data. */
 export function nodeRemoval({ removal, replicas, nodes }: DataOnNodes): Account {
   const at = atChange(removal);
+  // A node's name may hold a part of its pool's, which is left out where it is sensitive.
+  const example = removal.resource && !removal.poolName ? "" : `, such as ${codes(nodes.slice(0, 1))}`;
   if (!replicas)
     return {
       at,
       because: `it is on the nodes' own disks, and ${whatChanges(removal)}`,
       notes: [
-        `no reclaim policy keeps a volume on a node that goes, such as ${codes(nodes.slice(0, 1))}`,
+        `no reclaim policy keeps a volume on a node that goes${example}`,
         "a claim that is bound to a node that has gone keeps its pod Pending until the claim is deleted",
       ],
       remedies: [
