@@ -77,6 +77,9 @@ const WHEN: Readonly<Record<Stranded["when"], string | undefined>> = {
   "next-pod": "no running pod mounts it now",
 };
 
+const IN_ORDER =
+  "a StatefulSet makes no pod while one with a lower number is not ready, unless its policy is `Parallel`";
+
 interface HindranceWords {
   readonly what: (name: string) => string;
   readonly why: string;
@@ -91,14 +94,17 @@ const behindPod = (why: string): HindranceWords => ({
 });
 
 const HINDRANCES: Readonly<Record<Hindrance["by"], HindranceWords>> = {
-  order: behindPod(
-    "a StatefulSet makes no pod while one with a lower number is not ready, unless its policy is `Parallel`",
-  ),
+  order: behindPod(IN_ORDER),
   rollout: behindPod("its rollout has not finished, and the evicted pods are made again from that pod's template"),
   template: {
     what: (name) => `the pod template of ${name} already fits no node`,
     why: "the running pods are older than the template, and an evicted pod is made again from it",
     fix: "first mend the template's node selector, affinity or tolerations, or roll it back",
+  },
+  "lost-replica": {
+    what: (name) => `pod ${name} will be Pending without its volume`,
+    why: IN_ORDER,
+    fix: "after the apply, delete that pod and its claim, so that it starts on a new volume",
   },
   "lost-claim": {
     what: (name) => `claim ${name} is Lost`,
@@ -120,7 +126,11 @@ export const volumeStranded = defineRule({
       return {
         at: atChange(nodeChange, wayBack === "node-in-zone" ? attributes?.size : attributes?.[attribute]),
         message: `${subject} ${will(problem)} be stranded${when === "restart" ? " at the next restart" : ""}: ${whatChanges(nodeChange)}, and then ${why(cause)}`,
-        notes: [WHEN[when], wayBack && WAYS_BACK[wayBack]],
+        notes: [
+          WHEN[when],
+          wayBack && WAYS_BACK[wayBack],
+          cause.holdsBackReplicas ? `later replicas stay down once they stop, since ${IN_ORDER}` : undefined,
+        ],
         symptom: reason && reason !== "disk-type" ? rejectionEvent(reason) : undefined,
         remedies: [
           advice(
@@ -148,7 +158,7 @@ export const volumeStranded = defineRule({
       const { what, why, fix } = HINDRANCES[by];
       return {
         at: atChange(nodeChange),
-        message: `the evicted pods of ${listed(workloads.map(named))} may not come back: ${whatChanges(nodeChange)}, and ${what(codes([show(name)]))}`,
+        message: `the ${by === "lost-replica" ? "later replicas" : "evicted pods"} of ${listed(workloads.map(named))} may not come back: ${whatChanges(nodeChange)}, and ${what(codes([show(name)]))}`,
         notes: [why],
         remedies: [advice(fix)],
         atMost: "warning",

@@ -86,6 +86,8 @@ function withPendingReplica(ordinal, more = [], labels = {}) {
 
 const outdated = (older, newer, nodes = NODES, ...others) =>
   awsOn([nodes, others], outdatedDatabase(nodes, older, newer));
+const LOCAL = { volumeOn: ({ name }) => ({ source: { local: { path: "/mnt" } }, on: { [HOSTNAME]: name } }) };
+const withSet = (nodes, options?) => withDatabase(nodes, options, statefulSet({ replicas: 2, ...options }));
 const EVICTS = updating({}, taint("NO_EXECUTE"));
 const TIERED = eksNodes("tiered", ["a", "b"], { labels: TIER });
 
@@ -318,6 +320,19 @@ flagged("volume-stranded", {
     warning: "aws_eks_node_group.tiered",
     says: ["at the next restart"],
   },
+  "a stranded replica, which holds back the later ones": {
+    plan: [SUBNETS, LEAVES_B],
+    cluster: withSet(eksNodes("workers", ["b", "a"])),
+    error: GROUP,
+    says: ["later replicas stay down"],
+  },
+  "a replica whose local volume goes, likewise": {
+    plan: [deleted(nodeGroup())],
+    cluster: withSet([...eksNodes("workers", ["a"]), ...eksNodes("other", ["a"])], LOCAL),
+    warning: GROUP,
+    also: ["data-loss"],
+    says: ["the later replicas of", "`db-0` will be Pending"],
+  },
   "an evicted pod whose claim is Lost": {
     plan: [SUBNETS, replacing()],
     cluster: awsOn(NODES, running(deployment(), "workers-0"), live(claim({ class: "gp3", volume: "gone" }), "Lost")),
@@ -519,4 +534,16 @@ it("says once that the volumes were not seen, and only of a change that can dist
     [expect.stringContaining("existing volumes were not seen"), GROUP, "aws_eks_node_group.old"],
   ]);
   expect(lines(updating({}, { size: 3, labels: TIER }), nodeGroup({ name: "new" }))).toEqual([]);
+});
+
+it.each([
+  [["b", "a"], {}, ["data-db-0", "data-db-1"]],
+  [["b", "a"], { parallel: true }, ["data-db-0"]],
+  [["a", "b"], {}, ["data-db-1"]],
+])("with replicas in %j and the options %j, the loss of zone b affects %j", (zones, options, names) => {
+  const [{ affects }] = reportOf({
+    plan: [SUBNETS, LEAVES_B],
+    cluster: withSet(eksNodes("workers", zones), options),
+  }).findings;
+  expect(affects.filter(({ kind }) => kind === "PersistentVolumeClaim").map(({ name }) => name)).toEqual(names);
 });

@@ -7,7 +7,7 @@ import { InputError } from "../../util/input-error";
 import { suggestion } from "../../util/spelling";
 import type { Cluster } from "../cluster/cluster";
 import { controllerOf } from "../cluster/live-pods";
-import { type ObjectRef, refOf } from "../problem";
+import { refOf } from "../problem";
 import { claimsOf, type LiveWorkload, mountsOfPod } from "./workloads";
 
 export interface Question {

@@ -25,6 +25,8 @@ export interface StrandedPods {
   /** When a pod first needs a node. `rollout`: the plan writes its workload. `next-pod`: none mounts the claim now. */
   readonly when: "evicted" | "rollout" | "restart" | "next-pod";
   readonly wayBack?: WayBack;
+  /** A StatefulSet has later replicas, which it will not make again while a stranded one waits. */
+  readonly holdsBackReplicas: boolean;
   /** Of one of the pods, with the taints that keep it out. */
   readonly spec: PodSpec;
   readonly untolerated: readonly Taint[];
@@ -34,9 +36,9 @@ export interface StrandedPods {
 
 /**
  * What keeps an evicted pod from coming back: a Pending replica, which is earlier or of a newer template, a template that
- * fits no node, or a Lost claim.
+ * fits no node, a Lost claim, or an earlier replica whose volume goes.
  */
 export interface Hindrance {
-  readonly by: "order" | "rollout" | "template" | "lost-claim";
+  readonly by: "order" | "rollout" | "template" | "lost-claim" | "lost-replica";
   readonly name: Name;
 }

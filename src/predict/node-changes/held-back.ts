@@ -1,5 +1,5 @@
 // Pods that run only because they started before something broke, and that an eviction would not bring back.
-import { type Key, keyOfRef } from "../../model/objects";
+import { type Key, keyOf, keyOfRef } from "../../model/objects";
 import type { Pod } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -44,8 +44,8 @@ function behindPendingReplicas({ inventory }: Cluster, sets: LiveSets, placed: r
   if (pending.length === 0) return NONE;
   const evicted = groupBy(placed, ({ pod, isEvicted }) => isEvicted && pod && controllerKeyOf(pod));
   return [...groupBy(pending, controllerKeyOf)].flatMap(([key, waiting]) => {
-    const blocker = waiting.reduce((first, pod) => (ordinal(pod) < ordinal(first) ? pod : first));
-    const inOrder = (inventory.workloads.get(key)?.planned ?? sets.of(blocker))?.podManagementPolicy !== "Parallel";
+    const blocker = lowest(waiting);
+    const inOrder = sets.isInOrder(blocker);
     const byReason = groupBy(evicted.get(key) ?? NONE, ({ pod }) => {
       if (pod && inOrder && ordinal(pod) > ordinal(blocker)) return "order";
       return pod && pod.created <= blocker.created && revisionOf(pod) !== revisionOf(blocker) ? "rollout" : undefined;
@@ -59,6 +59,20 @@ function ofUnfitTemplates(unplaced: readonly Displaced[]): Hindered[] {
   return [...bySet].flatMap(([key, group]) => {
     const pod = key && group[0]?.pod;
     return pod ? { group, hindrance: { by: "template", name: controllerOf(pod).name } as const } : NONE;
+  });
+}
+
+/** The later replicas of pods whose volume goes with their node. `isLost` tells the claims of which that is said. */
+export function behindLostReplicas(
+  after: NodesAfter,
+  sets: LiveSets,
+  pods: readonly Pod[],
+  isLost: (key: Key) => boolean,
+): Problem[] {
+  return [...groupBy(pods, controllerKeyOf).values()].flatMap((replicas) => {
+    const first = lowest(replicas);
+    const claims = sets.claimsBehind(first).filter((claim) => !isLost(keyOf(claim)));
+    return claims.length > 0 ? problemsOf(after, [first], claims, { by: "lost-replica", name: first.name }) : NONE;
   });
 }
 
@@ -80,3 +94,5 @@ function problemsOf(after: NodesAfter, pods: readonly Pod[], claims: ObjectRef[]
 
 const controllerKeyOf = (pod: Pod): Key => keyOfRef(controllerOf(pod));
 const ordinal = (pod: Pod): number => ordinalOf(pod, undefined);
+const lowest = (pods: readonly Pod[]): Pod =>
+  pods.reduce((first, pod) => (ordinal(pod) < ordinal(first) ? pod : first));

@@ -22,7 +22,7 @@ import {
   topologyOfClaim,
 } from "./displaced";
 import { barePods, lostHostPaths, partedPods } from "./evictions";
-import { heldBackPods } from "./held-back";
+import { behindLostReplicas, heldBackPods } from "./held-back";
 import { LiveSets } from "./live-sets";
 import { DataFinder } from "./lost-data";
 import { NodesAfter } from "./nodes-after";
@@ -53,12 +53,15 @@ class Impact {
   private readonly problems: Problem[] = [];
   private readonly notChecked: Doubt[] = [];
   private readonly stuck = new Map<Pod | Workload, boolean>();
+  private readonly sets: LiveSets;
 
   constructor(
     private readonly cluster: Cluster,
     private readonly after: NodesAfter,
     private readonly removedDrivers: readonly DriverRemoval[],
-  ) {}
+  ) {
+    this.sets = new LiveSets(cluster);
+  }
 
   predict(): NodePrediction {
     const { cluster, after, problems, notChecked, stuck } = this;
@@ -121,12 +124,15 @@ class Impact {
   }
 
   private reschedule(): void {
-    const { cluster, after } = this;
-    const sets = new LiveSets(cluster);
+    const { cluster, after, sets } = this;
     const pods = displacedPods(cluster, after, sets);
     const all = [...pods, ...displacedWorkloads(cluster, after, pods), ...displacedClaims(cluster, after)];
     // The loss of its data is all that needs saying of a pod that is tied to its node.
-    const displaced = all.filter(({ mounts }) => !mounts.some(({ key }) => this.isLostWithItsNode(key)));
+    const isLost = (key: Key): boolean => this.isLostWithItsNode(key);
+    const byLoss = groupBy(all, ({ mounts }) => mounts.some(({ key }) => isLost(key)));
+    const displaced = byLoss.get(false) ?? NONE;
+    const tied = (byLoss.get(true) ?? NONE).flatMap(({ pod, isEvicted }) => (isEvicted && pod) || NONE);
+    this.problems.push(...behindLostReplicas(after, sets, tied, isLost));
     for (const each of all) for (const claim of this.claimsOf(each)) this.setFate(claim, "kept", each.change.resource);
     const placement = new Placement(cluster, after, displaced);
     const stranded = placement.stranded();
@@ -178,8 +184,12 @@ class Impact {
     const written = group.flatMap((each) => each.displaced.workload ?? []);
     for (const workload of written) this.markStuck(workload, isSure);
     const topologies = claims.map((claim) => topologyOfClaim(this.cluster, keyOf(claim)));
+    const named = new Set(claims.map(keyOf));
+    const later = new Map(pods.flatMap((pod) => this.sets.claimsBehind(pod)).map((claim) => [keyOf(claim), claim]));
+    const behind = [...later].flatMap(([key, claim]) => (named.has(key) ? NONE : claim));
     const cause = {
       kind: "stranded",
+      holdsBackReplicas: behind.length > 0,
       nodeChange: change,
       claims: claims.map(refOf),
       workloads: [...workloadsOf(pods), ...written.map(refOf)],
@@ -193,7 +203,7 @@ class Impact {
       ),
     } as const;
     this.problems.push({
-      ...problemOf(cause, { certain, doubts, affected: [...cause.claims, ...cause.workloads] }),
+      ...problemOf(cause, { certain, doubts, affected: [...cause.claims, ...cause.workloads, ...behind] }),
       hasNoEscape: group.some(({ hasNoEscape, displaced: { isEvicted: now } }) => hasNoEscape && now) || undefined,
     });
   }

@@ -1,23 +1,55 @@
 // The snapshot's StatefulSets, which make an evicted pod again.
 import { valueIn } from "../../model/labels";
 import { identityOf, type Key, keyOfRef } from "../../model/objects";
-import { isUnknown } from "../../model/unknown";
-import { firstOrdinalOf, type Pod, REVISION_LABEL, type Workload } from "../../model/workload";
+import { isUnknown, knownItems } from "../../model/unknown";
+import {
+  firstOrdinalOf,
+  ordinalsOf,
+  type Pod,
+  REVISION_LABEL,
+  templateClaimName,
+  type Workload,
+} from "../../model/workload";
+import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import { controllerOf, ordinalOf } from "../cluster/live-pods";
+import type { ObjectRef } from "../problem";
+
+const MOST_REPLICAS = 1000;
 
 export const revisionOf = ({ spec }: Pod): unknown => valueIn(spec.labels, REVISION_LABEL);
 
 export class LiveSets {
   private readonly sets: ReadonlyMap<Key, Workload>;
 
-  constructor({ world }: Cluster) {
-    const sets = world.liveWorkloads.filter(({ apiKind }) => apiKind === "StatefulSet");
+  constructor(private readonly cluster: Cluster) {
+    const sets = cluster.world.liveWorkloads.filter(({ apiKind }) => apiKind === "StatefulSet");
     this.sets = new Map(sets.map((set) => [identityOf(set), set]));
   }
 
   of(pod: Pod): Workload | undefined {
     return this.sets.size > 0 && pod.owners.length > 0 ? this.sets.get(keyOfRef(controllerOf(pod))) : undefined;
+  }
+
+  /** Its set makes no pod while one with a lower number is not ready. That is the default, where the set is not seen. */
+  isInOrder(pod: Pod): boolean {
+    return this.afterApply(pod)?.podManagementPolicy !== "Parallel";
+  }
+
+  /** The claims of the replicas that cannot be made again while this pod waits. */
+  claimsBehind(pod: Pod): ObjectRef[] {
+    const set = this.afterApply(pod);
+    if (set?.apiKind !== "StatefulSet" || !this.isInOrder(pod)) return NONE;
+    const own = ordinalOf(pod, set);
+    return ordinalsOf(set, MOST_REPLICAS)
+      .filter((ordinal) => ordinal > own)
+      .flatMap((ordinal) => knownItems(set.claimTemplates).map((template) => templateClaimName(template, set, ordinal)))
+      .map((name) => ({ kind: "PersistentVolumeClaim", namespace: set.namespace, name }));
+  }
+
+  private afterApply(pod: Pod): Workload | undefined {
+    const entry = this.cluster.inventory.workloads.get(keyOfRef(controllerOf(pod)));
+    return entry ? entry.planned : this.of(pod);
   }
 
   /**
