@@ -37,6 +37,7 @@ export function readKubectl(entry: PlanEntry, reading: Reading, cluster: Live): 
     ...PLAIN_DELIVERY,
     waits: entry.after !== undefined && waits(asText(planned?.kind) ?? "", entry.after),
     awaitsDeletion: action !== "delete",
+    deletesInForeground: entry.before !== undefined && deletesInForeground(entry.before),
     rollsOut: changesAt(action, Value.fromPlan(old), Value.fromPlan(planned), "spec", "template"),
     onExisting: "patches",
   } as const;
@@ -80,6 +81,12 @@ function unmask(value: unknown, depth = 0): unknown {
   if (typeof value !== "object" || value === null || depth > DEEPEST_FIELD) return value;
   if (Array.isArray(value)) return value.map((item) => unmask(item, depth + 1));
   return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, unmask(inner, depth + 1)]));
+}
+
+/** Only the alekc fork has `delete_cascade`. */
+function deletesInForeground(values: Value): boolean {
+  const cascade = values.at("delete_cascade").text;
+  return cascade ? cascade === "Foreground" : values.at("wait").flag === true;
 }
 
 function waits(kind: string, values: Value): boolean {

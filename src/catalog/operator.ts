@@ -15,6 +15,8 @@ export interface Operator {
   /** Whether deleting the resource deletes the claims, and whether scaling it down does. */
   readonly deletesClaims: Condition;
   readonly deletesOnScaleDown?: Condition;
+  /** The resource owns even the claims that `deletesClaims` spares, and its finalizer takes that reference off them. */
+  readonly releasesClaims?: boolean;
   /** It deletes the StatefulSet of a set that is removed, or whose claim templates change. `deletesClaims` then decides. */
   readonly deletesStatefulSets?: boolean;
   /** Before it removes a replica, it moves the data to those that stay. */

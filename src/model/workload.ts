@@ -102,6 +102,8 @@ export interface Workload extends Meta {
     readonly of: string;
     /** A larger size reaches the claims that exist. */
     readonly expands: boolean;
+    /** As the resource is deleted, it ceases to own the claims that the operator does not delete. */
+    readonly releasesClaims?: boolean;
     readonly paths: FieldPaths;
     /** What stands for each replica in its claims' names, where that is not its ordinal. */
     readonly ids?: readonly string[];

@@ -40,6 +40,8 @@ export interface Delivery {
   readonly isByController?: boolean;
   /** An update puts the object in place of the live one, without what the server filled in. */
   readonly replacesWhole?: boolean;
+  /** A delete has the garbage collector take what the object owns at once, without waiting for its finalizers. */
+  readonly deletesInForeground?: boolean;
   /** It is deleted in the course of an update. */
   readonly isPruned?: boolean;
   /** The data is on other replicas by the time that an operator deletes the claims that this change removes. */

@@ -10,9 +10,12 @@ import { distinct, getOrMake, groupBy, NONE } from "../../util/collections";
 import { asText, dig } from "../../util/json";
 import type { Live, RawChange, Reading } from "../carrier";
 import { namespaceOf } from "../namespace";
-import { fingerprint, Unreadable } from "./fields";
+import { fingerprint, holds, rootOf, Unreadable } from "./fields";
 import { type OperatedSet, type OperatedSets, setsOf } from "./sets";
 import { reportUndescribed, reportUnknownFate } from "./undescribed";
+
+const COLLECTED_FIRST =
+  "the foreground deletion that `wait` or `delete_cascade` asks for takes the claims before the operator can release them";
 
 export function operatorOf(json: unknown, own: readonly Operator[]): Operator | undefined {
   const group = groupOf(asText(dig(json, "apiVersion")) ?? "");
@@ -28,18 +31,26 @@ export function operatedChanges(change: RawChange, reading: Reading, live: Live)
   const areClaimsListed = live.closed.has("PersistentVolumeClaim");
   if (!operator) return void reportUndescribed(change, reading, areClaimsListed);
   const liveClaims = (): readonly string[] => claimNamesIn(live, namespaceOf(change));
+  const former = asDeletedBy(change, operator);
   try {
     return changesOfSets(
       change,
       reading,
-      operator,
-      setsOf(before, operator, liveClaims),
+      former,
+      setsOf(before, former, liveClaims),
       setsOf(after, operator, liveClaims),
     );
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;
     return void reportUndescribed(change, reading, areClaimsListed, error.message);
   }
+}
+
+/** A foreground deletion does not wait for the finalizer that would release the claims. */
+function asDeletedBy({ action, before, delivery }: RawChange, operator: Operator): Operator {
+  const isRace = operator.releasesClaims && delivery.deletesInForeground && removes(action);
+  if (!isRace || holds(operator.deletesClaims, rootOf(before))) return operator;
+  return { ...operator, deletesClaims: true, assumption: COLLECTED_FIRST };
 }
 
 function changesOfSets(

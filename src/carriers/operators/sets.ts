@@ -97,6 +97,7 @@ function statefulSetOf(
     kind: set.kind ?? "StatefulSet",
     of: operator.kind,
     expands: operator.expands ?? false,
+    releasesClaims: operator.releasesClaims,
     paths: new Map([["spec.replicas", pathTo(field, set.replicas)]]),
     ids: set.ids && replicaIds(set.ids, first.claim.affixes, liveClaims(), Number(replicas ?? 1)),
   };

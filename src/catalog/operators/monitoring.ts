@@ -58,6 +58,8 @@ export const MONITORING_OPERATORS: readonly Operator[] = [
       },
     ],
     deletesClaims: { path: "spec.removePvcAfterDelete", is: true },
+    // factory/finalize/vmsingle.go. The finalizers of its other kinds leave the references alone.
+    releasesClaims: true,
   },
   {
     ...VICTORIA_METRICS,

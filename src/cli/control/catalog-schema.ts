@@ -230,6 +230,7 @@ export const operator = fields({
   sets: v.pipe(v.array(replicaSet), v.nonEmpty("is empty")),
   deletesClaims: condition,
   deletesOnScaleDown: v.optional(condition),
+  releasesClaims: flag,
   deletesStatefulSets: flag,
   movesDataFirst: flag,
   replicasAreCopies: flag,

@@ -1,8 +1,10 @@
-// The claims that an operator deletes. Each of its templates has rules of its own.
-import { type Claim, type Key, keyIn } from "../../model/objects";
+// The claims that an operator deletes or releases. Each of its templates has rules of its own.
+import { type Claim, type Key, keyIn, type Owner } from "../../model/objects";
 import type { Resource } from "../../model/resource";
 import { isUnknown, knownItems } from "../../model/unknown";
 import { hasOrdinal, ordinalsOf, templateClaimName, type Workload } from "../../model/workload";
+import type { Change } from "../../model/world";
+import { NONE } from "../../util/collections";
 import type { Entry } from "../cluster/inventory";
 import type { Removal } from "../problem";
 
@@ -40,4 +42,26 @@ export function operatorRemovals(
       ordinals.filter((ordinal) => !hasOrdinal(planned, ordinal)),
     );
   });
+}
+
+/** Tells whether the operator takes an owner's reference off a claim, when this change deletes that owner. */
+export function releaseFinder(
+  entries: Iterable<Entry<Workload>>,
+  most: number,
+): (claim: Key, owner: Owner, change: Change) => boolean {
+  const released = new Map<Key, { readonly kind: string; readonly resource: Resource }>();
+  for (const { remover } of entries) {
+    const set = remover?.before;
+    if (!remover || !set?.operated?.releasesClaims) continue;
+    for (const template of knownItems(set.claimTemplates))
+      for (const ordinal of template.operated?.deleted.withSet ? NONE : ordinalsOf(set, most))
+        released.set(keyIn(set.namespace, templateClaimName(template, set, ordinal)), {
+          kind: set.operated.of,
+          resource: remover.resource,
+        });
+  }
+  return (claim, { kind }, { resource }) => {
+    const by = released.get(claim);
+    return by?.kind === kind && by.resource === resource;
+  };
 }

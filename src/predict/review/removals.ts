@@ -20,7 +20,7 @@ import type { Cluster } from "../cluster/cluster";
 import { type Entry, isAltered, isCreated } from "../cluster/inventory";
 import { controllerOf, mountKey, mountName } from "../cluster/live-pods";
 import { type ClaimInstance, instanceOf, type Removal, templateInstances } from "../problem";
-import { operatorRemovals } from "./operator-removals";
+import { operatorRemovals, releaseFinder } from "./operator-removals";
 
 /** A claim that exists before the apply, and what takes it away. */
 export interface RemovedClaim {
@@ -93,16 +93,18 @@ export function removedClaims(cluster: Cluster, pvcs: ReadonlyMap<Key, ClaimInst
     before?.kind === "Other" &&
     before.defines?.kind === kind &&
     (apiVersion?.startsWith(`${before.defines.group}/`) ?? true);
+  const isReleased = releaseFinder(inventory.workloads.values(), MOST_CLAIMS);
   for (const [key, { claim }] of pvcs) {
     const isObject = ({ before }: Change, { kind, uid }: Owner): boolean =>
       before !== undefined &&
       (before.uid && uid ? before.uid === uid : apiKindOf(before) === kind && before.namespace === claim.namespace);
     // Garbage collection waits for the last owner. A StatefulSet's own references follow its retention policy.
-    const changes = claim.owners.map(
-      (owner) =>
-        owners.get(owner.name)?.find((change) => isObject(change, owner)) ??
-        definitions.find((change) => isDefinedBy(change, owner)),
-    );
+    const changes = claim.owners.flatMap((owner) => {
+      const change =
+        owners.get(owner.name)?.find((one) => isObject(one, owner)) ??
+        definitions.find((one) => isDefinedBy(one, owner));
+      return change && isReleased(key, owner, change) ? [] : [change];
+    });
     if (changes[0] && changes.every(Boolean)) remove(key, { how: "owner", change: changes[0] });
   }
   for (const [key, { claim }] of pvcs) {

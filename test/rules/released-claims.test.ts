@@ -1,0 +1,54 @@
+import { aws, bound, claim, deleted, flagged, kubectl, manifest, quiet } from "../support";
+
+const custom = (kind, spec) => ({
+  apiVersion: "operator.victoriametrics.com/v1beta1",
+  kind,
+  metadata: { name: "db", namespace: "default" },
+  spec,
+});
+const storage = { storageClassName: "gp3", resources: { requests: { storage: "5Gi" } } };
+const single = (more?) => custom("VMSingle", { storage, ...more });
+const ownedBy = (kind, name = "vmsingle-db") =>
+  aws(bound(claim({ name, class: "gp3" }), {}, { ownerReferences: [{ kind, name: "db" }] }));
+const cluster = ownedBy("VMSingle");
+const [MANIFEST, KUBECTL] = ["kubernetes_manifest.db", "kubectl_manifest.db"];
+const LEFT = { lost: {}, fates: { "vmsingle-db": "left-behind" } };
+
+quiet({
+  "the operator releases the claim": { plan: [deleted(manifest(single()))], cluster, ...LEFT },
+  "kubectl waits for a deletion in the background": {
+    plan: [deleted(kubectl(single(), { wait: true, delete_cascade: "Background" }))],
+    cluster,
+    ...LEFT,
+  },
+});
+
+flagged("data-loss", {
+  "the resource asks for its claim to go": {
+    plan: [deleted(manifest(single({ removePvcAfterDelete: true })))],
+    cluster,
+    error: MANIFEST,
+    lost: { "vmsingle-db": "certain" },
+  },
+  "it owns a claim that the operator did not make": {
+    plan: [deleted(manifest(single()))],
+    cluster: ownedBy("VMSingle", "extra"),
+    error: MANIFEST,
+    lost: { extra: "certain" },
+  },
+  "the operator keeps claims of this kind, but releases none": {
+    plan: [deleted(manifest(custom("VMAlertmanager", { storage: { volumeClaimTemplate: { spec: storage } } })))],
+    cluster: ownedBy("VMAlertmanager", "vmalertmanager-db-db-vmalertmanager-db-0"),
+    error: MANIFEST,
+  },
+  "a foreground deletion does not wait for the operator": {
+    plan: [deleted(kubectl(single(), { wait: true }))],
+    cluster,
+    error: KUBECTL,
+  },
+  "nor does it without a snapshot": {
+    plan: [deleted(kubectl(single(), { delete_cascade: "Foreground" }))],
+    error: KUBECTL,
+    says: ["foreground"],
+  },
+});
