@@ -92,6 +92,8 @@ export interface ImmutableChange {
 /** Terraform's dependency graph. Both relations are transitive. */
 export interface Order {
   dependsOn(from: Resource, to: Resource): boolean;
+  /** The configuration of the provider of `from` refers to `to`, so that it waits for the write of `to`. */
+  providerDependsOn(from: Resource, to: Resource): boolean;
   /** Which of these blocks a block waits for, each with the instance keys that count (all, when undefined). */
   among(blocks: Iterable<string>): (block: string) => Dependencies;
   /** The blocks that it depended on when last applied, which is what orders deletes. */

@@ -415,7 +415,14 @@ export type Cause =
       readonly creator?: Resource;
       readonly remover?: Resource;
     }
-  | { readonly kind: "already-exists"; readonly subject: KubeObject; readonly change: Change; readonly other?: Change }
+  | {
+      readonly kind: "already-exists";
+      readonly subject: KubeObject;
+      readonly change: Change;
+      readonly other?: Change;
+      /** The add-on or cluster whose change deletes the object, but perhaps or surely too late. */
+      readonly freedBy?: { readonly resource: Resource; readonly isLater: boolean };
+    }
   | {
       readonly kind: "cannot-grow";
       readonly claim: Claim;

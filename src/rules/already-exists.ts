@@ -6,22 +6,43 @@ import { importObject, move } from "./support/moves";
 import { at, defineRule } from "./support/rule";
 import { code, named, will } from "./support/words";
 
+const NOT_IMPORTED = "exists and cannot be imported into the current release: invalid ownership metadata";
+
 export const alreadyExists = defineRule({
   id: "already-exists",
   summary: "Terraform creates an object whose name is taken",
   severity: "error",
   causes: {
-    "already-exists": ({ subject, change, other }, problem) => {
+    "already-exists": ({ subject, change, other, freedBy }, problem) => {
       const { resource } = change;
       const common = {
         at: at(subject, "metadata", "name"),
         message: `the apply ${will(problem)} fail: ${named(subject)} already exists`,
         symptom: `"${show(subject.name)}" already exists`,
       };
+      if (freedBy) {
+        const remover = code(freedBy.resource.address);
+        return {
+          ...common,
+          ...(resource.carrier === "helm" && { symptom: NOT_IMPORTED }),
+          notes: [
+            freedBy.isLater
+              ? `${remover} removes it with its driver, but only after this create`
+              : `${remover} removes it with its driver, and nothing orders that before this create, so the two race`,
+          ],
+          remedies: [
+            advice(
+              freedBy.isLater
+                ? "remove the driver in an apply of its own first"
+                : `remove the driver in an apply of its own first, or name ${code(freedBy.resource.block)} in \`depends_on\`${freedBy.resource.action === "delete" ? " and keep its block with `count = 0`" : ""}`,
+            ),
+          ],
+        };
+      }
       if (!other && resource.carrier === "helm")
         return {
           ...common,
-          symptom: "exists and cannot be imported into the current release: invalid ownership metadata",
+          symptom: NOT_IMPORTED,
           notes: [
             change.action === "replace"
               ? "the uninstall does not wait, so it is still Terminating, with the old release's annotations"

@@ -10,6 +10,7 @@ import { finalOf, isCreated } from "../cluster/inventory";
 import { DOUBTS } from "../doubts";
 import type { Cause } from "../problem";
 import type { StepFailure } from "../simulate/run";
+import { addOnRemovalOf } from "./add-on-removals";
 import { type ApiError, refusedUpdate } from "./updates";
 import { validate } from "./validation";
 
@@ -47,6 +48,8 @@ export function findApiErrors(cluster: Cluster): Map<Change, StepFailure> {
   const refusals = [...apiErrors].filter(
     ([{ delivery }, { failure }]) => failure.cause?.kind === "already-exists" && delivery.sequence?.stage === 0,
   );
+  // The last of a release counts, and a sure refusal outranks a race.
+  refusals.sort(([, a], [, b]) => Number(a.certain) - Number(b.certain));
   const byRelease = new Map(refusals.map(([{ resource }, refusal]) => [resource, refusal]));
   for (const change of byRelease.size > 0 ? changes : NONE) {
     const refusal = byRelease.get(change.resource);
@@ -61,7 +64,8 @@ function nameInUse({ isCertain, ...release }: NonNullable<Delivery["nameInUse"]>
   return { when: "refused", certain: true, failure: { cause, key: `name in use ${release.resource.address}`, doubts } };
 }
 
-function collision({ inventory, world }: Cluster, change: Change, subject: KubeObject): ApiError | undefined {
+function collision(cluster: Cluster, change: Change, subject: KubeObject): ApiError | undefined {
+  const { inventory, world } = cluster;
   const { onExisting } = change.delivery;
   if (onExisting === "patches") return undefined;
   const { writer, remover, current, live } = inventory.entryOf(subject);
@@ -91,9 +95,16 @@ function collision({ inventory, world }: Cluster, change: Change, subject: KubeO
   const isAdopted = onExisting === "adopts" && !live;
   const isWiped = world.cloud?.resource !== undefined && removes(world.cloud.resource.action);
   const isOrphaned = subject.kind === "Workload" && inventory.livePods.areOrphansOf(subject);
-  return ((current && !isOrphaned) || (isForeign && !isHook(change.delivery))) && !isAdopted && !isWiped
-    ? exists()
-    : undefined;
+  const isTaken = (current && !isOrphaned) || (isForeign && !isHook(change.delivery));
+  if (!isTaken || isAdopted || isWiped) return undefined;
+  const removal = addOnRemovalOf(cluster, subject, change.resource);
+  if (!removal) return exists();
+  if (removal.timing === "before") return undefined;
+  const isLater = removal.timing === "after";
+  return {
+    cause: { kind: "already-exists", subject, change, freedBy: { resource: removal.resource, isLater } },
+    certain: isLater,
+  };
 }
 
 function namespaceError(cluster: Cluster, { delivery }: Change, subject: KubeObject): ApiError | undefined {

@@ -102,7 +102,7 @@ export function configurationOf(
   return { root, blocks, variables, providers };
 }
 
-function readBody(type: string, expressions: unknown, depth: number): Body {
+export function readBody(type: string, expressions: unknown, depth: number): Body {
   const attributes = new Map<string, Expression>();
   const blocks: Body[] = [];
   for (const [name, json] of depth < DEEPEST_BLOCK ? Object.entries(asObject(expressions)) : []) {

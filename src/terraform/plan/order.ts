@@ -1,7 +1,7 @@
 import type { Resource } from "../../model/resource";
 import type { Order } from "../../model/world";
 import { getOrMake, NONE, once } from "../../util/collections";
-import { asArray, type JsonObject } from "../../util/json";
+import { asArray, asObject, asText, type JsonObject } from "../../util/json";
 import type { TerraformPlan } from "..";
 import {
   type ConfigBlock,
@@ -9,6 +9,7 @@ import {
   expressionsIn,
   inputOf,
   outputOf,
+  readBody,
   readExpression,
   type Scope,
 } from "./configuration";
@@ -22,6 +23,7 @@ export function readOrder({ configuration, entries, relevant }: TerraformPlan): 
   const { reach } = graph;
   return {
     dependsOn: (from, to) => reach.reaches(graph.at(from.block), graph.at(to.block), String(to.key)),
+    providerDependsOn: (from, to) => reach.reaches(graph.providerOf(from.block), graph.at(to.block), String(to.key)),
     among: (blocks) => {
       const reached = reach.among(Array.from(blocks, (block) => graph.at(block)));
       return (block) => reached(graph.at(block));
@@ -48,6 +50,20 @@ class Graph {
   at(address: string): Vertex {
     const block = this.configuration.blocks.get(address);
     return this.vertices.get(address) ?? (block ? this.block(block) : this.vertex(address, () => NONE));
+  }
+
+  providerOf(address: string): Vertex {
+    const { blocks, providers } = this.configuration;
+    const block = blocks.get(address);
+    const key = asText(block?.json.provider_config_key) ?? "";
+    return this.vertex(`provider ${key}`, () => {
+      const { module_address: module, expressions } = asObject(providers[key]);
+      const prefix = typeof module === "string" ? `${module}.` : "";
+      let scope = block?.scope;
+      while (scope && scope.prefix !== prefix) scope = scope.call?.parent;
+      const references = expressionsIn(readBody("", expressions, 0)).flatMap((expression) => expression.references);
+      return scope ? this.edges(references, scope) : NONE;
+    });
   }
 
   hidesReferences(resource: Resource, to: Resource): boolean {
