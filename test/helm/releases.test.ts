@@ -389,6 +389,21 @@ it("nor a rename, when a claim may still hold the old release's volume", () => {
 });
 
 it.each([
+  ["fails", "has no owner", undefined],
+  ["at-risk", "is an ephemeral volume's", [{ kind: "Pod", name: "app", uid: "uid-app" }]],
+])("a rename that does not wait %s, if its volume's claim %s", (apply, _, ownerReferences) => {
+  const own = volume({ name: "pvc-data", class: "static" });
+  const held = { reclaim: "Retain", source: undefined, on: undefined, annotations: OWNERSHIP };
+  const report = reportOf({
+    plan: [replaced(helm(undefined, { wait: false }), helm(undefined, { name: "other" }))],
+    cluster: aws(bound(claim({ class: "static" }), held, { ownerReferences })),
+    options: charted([own], [own]),
+  });
+  expect(report.apply).toBe(apply);
+  expect(report.findings.map(({ rule }) => rule)).toContain("already-exists");
+});
+
+it.each([
   [
     "changes a Job's image",
     upgrade([data(), job()], [data(), job({ image: "app:2" })], {}, bound(data(), { annotations: OWNERSHIP })),

@@ -87,7 +87,9 @@ function collision(cluster: Cluster, change: Change, subject: KubeObject): ApiEr
       return world.changes.some(mounts) ? exists(undefined, false) : undefined;
     // Likewise a volume, for as long as it is bound.
     const claimRef = live?.kind === "PersistentVolume" && known(live.claimRef);
-    return claimRef && finalOf(inventory.claims.get(keyOf(claimRef)))?.phase === "Bound" ? exists() : undefined;
+    const claim = claimRef ? finalOf(inventory.claims.get(keyOf(claimRef))) : undefined;
+    // The garbage collector may delete an owned claim, such as an ephemeral volume's, in time.
+    return claim?.phase === "Bound" ? exists(undefined, claim.owners.length === 0) : undefined;
   }
   if (change.before && inventory.entryOf(change.before).writer === change) return exists(change);
   // Nothing orders the delete at the old address before the create at the new one.
