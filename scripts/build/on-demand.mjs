@@ -15,7 +15,7 @@ const PARTS = {
     modules: ["placement", "start-errors", "static-volumes"],
     callers: ["binding", "diagnosis", "warnings"],
   },
-  "predict/node-changes": { modules: ["index", "lost-data"], callers: ["planned"] },
+  "predict/node-changes": { modules: ["index", "lost-data", "node-plugins"], callers: ["planned"] },
   "read/cloud": { modules: ["index", "cluster-changes"] },
   rules: { modules: ["index", "ids", "findings", "one-cause", "data-loss", "data-fate-unknown", "data-left-behind"] },
   runbook: { modules: ["index"] },

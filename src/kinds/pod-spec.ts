@@ -5,7 +5,7 @@ import type { Path } from "../model/resource";
 import type { Claim } from "../model/storage";
 import { isUnknown, type Knowable, known, knownItems, type Name, UNKNOWN } from "../model/unknown";
 import type { PodSpec, PodVolume, Toleration, VolumeUse } from "../model/workload";
-import { NONE } from "../util/collections";
+import { distinct, NONE } from "../util/collections";
 import { asArray, asObject, asText, dig } from "../util/json";
 import { claimTemplate, decodeTemplate } from "./claim";
 import { affinity, decodePodTerms, decodeSpread, REQUIRED, spreadConstraints } from "./pod-affinity";
@@ -124,6 +124,15 @@ function dataPathsOf({ volumes }: RawSpec, uses: readonly VolumeUse[]): string[]
     return path && (own.length === 0 || own.some(({ readOnly }) => !readOnly)) ? path : NONE;
   });
   return paths.length > 0 ? paths : undefined;
+}
+
+/** Undefined unless it mounts the folder that the kubelet watches for new plugins. */
+export function pluginFoldersOf({ volumes }: RawSpec): string[] | undefined {
+  const paths = knownItems(volumes).map((json) => asText(dig(json, "hostPath", "path"))?.split(/[\\/]+/) ?? []);
+  if (!paths.some((steps) => steps.includes("plugins_registry"))) return undefined;
+  const folders = paths.flatMap((steps) => steps.filter((step, index) => step && steps[index - 1] === "plugins"));
+  // The kubelet keeps its own mounts in this one.
+  return distinct(folders).filter((folder) => folder !== "kubernetes.io");
 }
 
 function decodeToleration(json: Knowable<Parsed<typeof toleration>>): Knowable<Toleration> {

@@ -6,7 +6,7 @@ import type { Strategy, Workload, WorkloadKind } from "../model/workload";
 import { NONE } from "../util/collections";
 import { claimSpec, decodeTemplate } from "./claim";
 import { defineKind, keptAnnotation, type KindEntry, labelledMetadata, METADATA, metadata } from "./kind";
-import { decodePodSpec, podSpec } from "./pod-spec";
+import { decodePodSpec, pluginFoldersOf, podSpec } from "./pod-spec";
 import {
   apiOnly,
   assigned,
@@ -146,6 +146,7 @@ function decodeWorkload(
     replicas: isUnknown(suspend) ? suspend : suspend ? 0 : decodeReplicas(spec, apiKind),
     paused: spec.paused ?? false,
     pod: decodePodSpec(pod.spec, pod.metadata.labels, meta, podPath, claimTemplates),
+    pluginFolders: apiKind === "DaemonSet" ? pluginFoldersOf(pod.spec) : undefined,
     strategy: decodeStrategy(spec, apiKind),
     claimTemplates,
     selector: decodeSelector(spec.selector),

@@ -3,6 +3,7 @@ import { needsCluster } from "./doubt";
 import type { Node } from "./objects";
 import type { Path, Resource } from "./resource";
 import type { Sentence } from "./sentence";
+import type { Name } from "./unknown";
 
 /** The nodes that go, change and come, and the drivers that go, under a cluster's existing volumes. */
 export interface NodeChanges {
@@ -85,4 +86,6 @@ export interface NewNodes {
 export interface DriverRemoval extends ChangeSource {
   /** The name that it registers under. */
   readonly driver: string;
+  /** Only this DaemonSet of it goes: from these nodes, or else from all. */
+  readonly nodePlugin?: { readonly name: Name; readonly nodes?: readonly Name[] };
 }

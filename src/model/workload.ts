@@ -110,6 +110,8 @@ export interface Workload extends Meta {
     /** Why the operator deletes the StatefulSet in an update of its resource. */
     readonly deletedFor?: "set-removed" | "template-changed";
   };
+  /** Set for a DaemonSet that registers a plugin with the kubelet: the folders that it mounts under `plugins`. */
+  readonly pluginFolders?: readonly string[];
   /** Its controller is not known or is paused, so it is taken to make and delete no pod. */
   readonly keepsItsPods?: boolean;
   readonly replicas: Knowable<number>;

@@ -109,7 +109,7 @@ export function readWorlds(terraform: TerraformPlan, inputs: Inputs): Plan {
       ...content,
       elsewhere: new Set(others.flatMap(({ after }) => (after ? identityOf(after) : []))),
       cloud: withPatchedLabels(ties[index]?.cloud, entries.all),
-      nodeChanges: withDriverReleases(ties[index]?.nodeChanges, clusters[index]?.entries ?? NONE),
+      nodeChanges: withDriverReleases(ties[index]?.nodeChanges, clusters[index]?.entries ?? NONE, content),
       disks: disks[index] ?? NONE,
       order,
       mayBeStale: terraform.mayBeStale,

@@ -1,24 +1,37 @@
+import type { DriverRemoval } from "../model/node-changes";
+import { show } from "../model/unknown";
 import { advice } from "./remedy";
 import { atResource, defineRule } from "./support/rule";
-import { claimsNamed, code, listed, named, will } from "./support/words";
+import { claimsNamed, code, codes, listed, named, will } from "./support/words";
+
+function whatGoes(driver: string, nodePlugin: DriverRemoval["nodePlugin"]): string {
+  if (!nodePlugin) return `the driver ${code(driver)} is removed`;
+  const { nodes } = nodePlugin;
+  const from = nodes ? ` from ${nodes.length > 1 ? "nodes" : "node"} ${codes(nodes.map(show))}` : "";
+  return `the node plugin of the driver ${code(driver)} is removed${from}`;
+}
 
 export const driverRemoved = defineRule({
   id: "driver-removed",
   summary: "The apply removes a CSI driver that existing volumes need",
   severity: "error",
   causes: {
-    "driver-removed": ({ driverRemoval: { driver, resource, path = [] }, claims, evicted }, problem) => ({
+    "driver-removed": ({ driverRemoval: { driver, resource, path = [], nodePlugin }, claims, evicted }, problem) => ({
       at: resource && atResource(resource, ...path),
-      message: `${claimsNamed(claims)} ${will(problem)} be stranded: the driver ${code(driver)} is removed`,
+      message: `${claimsNamed(claims)} ${will(problem)} be stranded: ${whatGoes(driver, nodePlugin)}`,
       notes: [
-        "without it, no volume of its kind can be attached, mounted, unmounted, grown or deleted",
+        nodePlugin
+          ? `a node mounts and unmounts its volumes only while DaemonSet ${code(show(nodePlugin.name))} has a pod there`
+          : "without it, no volume of its kind can be attached, mounted, unmounted, grown or deleted",
         evicted.length > 0
           ? `pods of ${listed(evicted.map(named))} lose their nodes in this apply, and cannot start again`
           : "a running pod keeps its mount, and cannot start again once it stops",
       ],
       symptom: `FailedMount: driver name ${driver} not found in the list of registered CSI drivers`,
       remedies: [
-        advice("keep the driver until its volumes are gone, or install it in another way in the same apply"),
+        nodePlugin
+          ? advice("keep the node plugin on every node whose pods mount the driver's volumes")
+          : advice("keep the driver until its volumes are gone, or install it in another way in the same apply"),
         resource?.type === "aws_eks_addon" &&
           advice("to manage it yourself from now on, first apply `preserve = true`, which leaves it running"),
       ],

@@ -72,7 +72,7 @@ class Impact {
       const volume = cluster.inventory.volumes.named(claim?.volumeName)?.live;
       if (!claim || !volume) continue;
       this.findLoss(finder, claim, volume);
-      const removal = this.removedDrivers.length > 0 && !this.lost.has(key) && this.driverRemovalOf(volume);
+      const removal = this.removedDrivers.length > 0 && !this.lost.has(key) && this.driverRemovalOf(claim, volume);
       if (removal) addTo(withoutDriver, removal, claim);
     }
     if (after.removals.size + after.updates.size > 0) this.reschedule();
@@ -117,10 +117,19 @@ class Impact {
     for (const pod of this.podsOf(claim)) this.markStuck(pod, certain && doubts.length === 0);
   }
 
-  private driverRemovalOf(volume: Volume): DriverRemoval | undefined {
+  private driverRemovalOf(claim: Claim, volume: Volume): DriverRemoval | undefined {
     const source = sourceOf(volume);
     const name = source && this.cluster.driverNameOf(source);
-    return this.removedDrivers.find(({ driver }) => driver === name);
+    return this.removedDrivers.find(
+      (removal) =>
+        removal.driver === name && (!removal.nodePlugin?.nodes || this.podsWithout(removal, claim).length > 0),
+    );
+  }
+
+  /** The claim's pods on the nodes that lose the driver. */
+  private podsWithout({ nodePlugin }: DriverRemoval, claim: Claim): Pod[] {
+    const nodes = nodePlugin?.nodes;
+    return this.podsOf(claim).filter(({ spec }) => !nodes || nodes.some((name) => name === spec.nodeName));
   }
 
   private reschedule(): void {
@@ -209,7 +218,7 @@ class Impact {
   }
 
   private loseDriver(removal: DriverRemoval, claims: readonly Claim[]): void {
-    const pods = claims.flatMap((claim) => this.podsOf(claim));
+    const pods = claims.flatMap((claim) => this.podsWithout(removal, claim));
     const evicted = pods.filter((pod) => isEvicted(pod, this.after));
     const doubts = doubtsOf(removal);
     for (const claim of claims) this.setFate(claim, doubts.length > 0 ? "unknown" : "stranded", removal.resource);

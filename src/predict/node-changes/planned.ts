@@ -8,6 +8,7 @@ import type { Nodes } from "../cluster/nodes";
 import { DOUBTS } from "../doubts";
 import { removedCluster } from "../fates/cluster-removal";
 import { type NodePrediction, predictNodeChanges } from ".";
+import { removedNodePlugins } from "./node-plugins";
 
 const NO_EFFECTS: NodePrediction = { lost: NONE, affected: NONE, problems: NONE, notChecked: NONE, stuck: new Map() };
 
@@ -37,11 +38,14 @@ function removedDrivers(cluster: Cluster): DriverRemoval[] {
   };
   const [supplier] = world.withUnknownObjects;
   const assumption = supplier && DOUBTS.maySupply(supplier).assumption;
-  return removals
-    .filter(
-      ({ driver }, index) => !isInstalled(driver) && removals.findIndex((other) => other.driver === driver) === index,
-    )
-    .map((removal) => ({ ...removal, assumption: removal.assumption ?? assumption }));
+  const whole = removals.filter(
+    ({ driver }, index) => !isInstalled(driver) && removals.findIndex((other) => other.driver === driver) === index,
+  );
+  const hasPlugin = world.changes.some(({ before }) => before?.kind === "Workload" && before.pluginFolders);
+  const plugins = hasPlugin ? removedNodePlugins(cluster) : NONE;
+  return [...whole, ...plugins.filter(({ driver }) => !whole.some((other) => other.driver === driver))].map(
+    (removal) => ({ ...removal, assumption: removal.assumption ?? assumption }),
+  );
 }
 
 /** A CSIDriver object only describes its driver, so it must go with a release, or beside the driver's DaemonSet. */
