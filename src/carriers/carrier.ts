@@ -22,6 +22,8 @@ export interface RawChange {
   readonly action: Action;
   readonly before?: unknown;
   readonly after?: unknown;
+  /** What a release has sent of the object, where `before` may be the little that a snapshot keeps. */
+  readonly sent?: unknown;
   /** The fields that an update changes and does not send, and the object as it would be with them. */
   readonly unsent?: { readonly paths: readonly Path[]; readonly intended: unknown };
   /** Of an update that sends the whole manifest. */

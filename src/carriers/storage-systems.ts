@@ -1,6 +1,12 @@
 // A storage system's controller carries objects too: it registers its drivers, and Longhorn's makes a class.
 import { chartNameOf } from "../catalog/driver-charts";
-import { CEPH_CLUSTER_CHART, configMapsOf, LOCAL_PATH_CONFIG, type StorageSystem } from "../catalog/storage-systems";
+import {
+  CEPH_CLUSTER_CHART,
+  configMapsOf,
+  LOCAL_PATH_CONFIG,
+  NFS_SERVER,
+  type StorageSystem,
+} from "../catalog/storage-systems";
 import { alters, removes, type Resource } from "../model/resource";
 import type { StorageSystemFacts, Uninstall } from "../model/storage-systems";
 import type { Delivery } from "../model/world";
@@ -12,6 +18,7 @@ import { parseYamlDocuments } from "../util/yaml";
 import { PLAIN_DELIVERY, type RawChange, type Reading } from "./carrier";
 import { Release } from "./helm/release";
 import { namespaceOf } from "./namespace";
+import { isNfsServer, serverEndedBy, serverEndedByValues } from "./nfs-servers";
 
 /** Collects what one cluster's resources do to its storage systems. */
 export class StorageSystems implements StorageSystemFacts {
@@ -20,6 +27,8 @@ export class StorageSystems implements StorageSystemFacts {
   /** The objects that say something of a system, each as `Kind/name`. */
   private readonly objects: ReadonlySet<string>;
   private readonly kinds: ReadonlySet<unknown>;
+  /** The resources whose objects show what becomes of their NFS server. */
+  private readonly withSeenServer = new Set<Resource>();
 
   constructor(private readonly reading: Reading) {
     const systems = reading.storageSystems;
@@ -39,6 +48,7 @@ export class StorageSystems implements StorageSystemFacts {
     let made: readonly RawChange[] = NONE;
     for (const change of changes) {
       const json = asObject(change.after ?? change.before);
+      if (isNfsServer(change)) this.readServer(change);
       if (!this.kinds.has(json.kind)) continue;
       const name = asText(dig(json, "metadata", "name"));
       const apiVersion = asText(json.apiVersion) ?? "";
@@ -63,13 +73,14 @@ export class StorageSystems implements StorageSystemFacts {
   /** The values of a release say what its uninstall does, even where its chart is not rendered. */
   readUnrendered(entry: PlanEntry): void {
     const { resource, before } = entry;
-    if (resource.carrier !== "helm" || !removes(resource.action) || resource.deposed) return;
-    if (
-      !this.reading.removedWithUnknownObjects.has(resource) ||
-      this.uninstalls.some((each) => each.resource === resource)
-    )
-      return;
+    if (resource.carrier !== "helm" || resource.deposed) return;
+    if (this.uninstalls.some((each) => each.resource === resource)) return;
     const chart = chartNameOf(before?.at("chart").text);
+    if (chart === NFS_SERVER.chart && !this.withSeenServer.has(resource)) {
+      const ended = serverEndedByValues(new Release(entry, this.reading.terraform));
+      if (ended) this.uninstalls.push(ended);
+    }
+    if (!removes(resource.action) || !this.reading.removedWithUnknownObjects.has(resource)) return;
     const release = new Release(entry, this.reading.terraform);
     const { namespace } = release.nameOf("installed");
     if (chart === CEPH_CLUSTER_CHART)
@@ -136,6 +147,12 @@ export class StorageSystems implements StorageSystemFacts {
     const outcome = isConfirmed ? "erases" : "refused";
     for (const { name: driver } of system.drivers)
       this.uninstalls.push({ system: system.name, resource, driver, outcome, confirmedBy });
+  }
+
+  private readServer(change: RawChange): void {
+    this.withSeenServer.add(change.origin.resource);
+    const ended = serverEndedBy(change);
+    if (ended) this.uninstalls.push(ended);
   }
 
   private readCephCluster(change: RawChange): void {

@@ -1,3 +1,5 @@
+import { asText, dig, type JsonObject } from "../util/json";
+
 /** A storage system that runs in the cluster, whose controller makes objects that no manifest holds. */
 export interface StorageSystem {
   readonly name: string;
@@ -63,6 +65,23 @@ export const STORAGE_SYSTEMS: readonly StorageSystem[] = [
 export function withOwnSystems(own: readonly StorageSystem[]): StorageSystem[] {
   return [...own, ...STORAGE_SYSTEMS.filter(({ name }) => !own.some((system) => system.name === name))];
 }
+
+/** kubernetes-sigs/nfs-ganesha-server-and-external-provisioner charts/nfs-server-provisioner/templates */
+export const NFS_SERVER = {
+  name: "the NFS server",
+  chart: "nfs-server-provisioner",
+  /** Of its container: the argument that names the provisioner, and where the volumes are. */
+  argument: /^--?provisioner=(.+)$/,
+  folder: "/export",
+  /** The release's value, with dots, without which that folder is an `emptyDir`. */
+  persistedBy: "persistence.enabled",
+  provisionerOf(release: string, values: JsonObject): string {
+    const name = asText(values.nameOverride) || this.chart;
+    const fullName = asText(values.fullnameOverride) || (release.includes(name) ? release : `${release}-${name}`);
+    const usual = `cluster.local/${fullName.slice(0, 63).replace(/-$/, "")}`;
+    return asText(dig(values, "storageClass", "provisionerName")) || usual;
+  },
+};
 
 /** Where local-path is told to keep its volumes on a file system that every node has mounted. */
 export const LOCAL_PATH_CONFIG = {

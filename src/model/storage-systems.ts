@@ -11,6 +11,8 @@ export interface StorageSystemFacts {
 export interface Uninstall {
   readonly system: string;
   readonly resource: Resource;
+  /** Set where one workload serves the volumes: what becomes of it. `driver` is then its provisioner's whole name. */
+  readonly server?: "removed" | "restarted" | "perhaps-restarted";
   /** How the names of its drivers end. */
   readonly driver: string;
   /** The `clusterID` of the classes that it serves, where there can be several of the system. */

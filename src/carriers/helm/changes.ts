@@ -33,7 +33,7 @@ export function uninstalled({ sent, live, assumption }: InstalledObject, release
     awaitsDeletion: release?.at("wait").flag !== false,
     assumptionBefore,
   };
-  return { action: stays ? "forget" : "delete", before, delivery };
+  return { action: stays ? "forget" : "delete", before, sent, delivery };
 }
 
 /** An upgrade reads it from the live object, deletes after it has written the rest, and does not wait. */
@@ -46,7 +46,7 @@ export function pruned({ sent, live, assumption }: InstalledObject): ObjectChang
     isPruned: true,
     assumptionBefore: live ? undefined : assumption,
   };
-  return { action: resourcePolicyOf(before) === "keep" ? "forget" : "delete", before, delivery };
+  return { action: resourcePolicyOf(before) === "keep" ? "forget" : "delete", before, sent, delivery };
 }
 
 /** The patch is made from three sides: it undoes drift, and clears what only the old manifest had. */
@@ -64,7 +64,7 @@ export function patched(old: InstalledObject, json: JsonObject, release: Value |
     assumptionBefore: live ? undefined : assumption,
   };
   const patch = { live, lastApplied: sent, isDoubtful: !isExact };
-  return { action: "update", before: live ?? sent, after: json, patch, delivery };
+  return { action: "update", before: live ?? sent, sent, after: json, patch, delivery };
 }
 
 /** Helm takes the new manifest of an object that it adopts for the old one too, so the patch removes nothing. */

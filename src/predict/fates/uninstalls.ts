@@ -1,5 +1,5 @@
-// What removing Longhorn or Rook does to the volumes that it holds.
-import { keyOf, parameterOf, sourceOf } from "../../model/objects";
+// What removing Longhorn, Rook or an NFS server does to the volumes that it holds.
+import { annotationOf, keyOf, parameterOf, PROVISIONED_BY_ANNOTATION, sourceOf } from "../../model/objects";
 import type { Uninstall } from "../../model/storage-systems";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
@@ -36,7 +36,8 @@ export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T):
     const pvcs = [...existing.values()].filter((pvc) => hasData(pvc) && isHeldBy(cluster, pvc, uninstall));
     const removal = { how: "uninstall", resource, uninstall } as const;
     if (outcome === "erases" || outcome === "abandons") {
-      for (const pvc of pvcs) lost.push({ pvc, removal, certain: outcome === "erases", doubts: NONE });
+      const certain = outcome === "erases" && uninstall.server !== "perhaps-restarted";
+      for (const pvc of pvcs) lost.push({ pvc, removal, certain, doubts: NONE });
       if (pvcs.length === 0 && !cluster.isClosed("PersistentVolumeClaim")) problems.push(lossOfUnlistedClaims(removal));
       continue;
     }
@@ -61,11 +62,14 @@ export function applyAfterUninstalls(problems: readonly Problem[]): ApplyVerdict
   }, "succeeds");
 }
 
-function isHeldBy(cluster: Cluster, pvc: ClaimInstance, { driver, clusterId }: Uninstall): boolean {
+function isHeldBy(cluster: Cluster, pvc: ClaimInstance, { driver, clusterId, server }: Uninstall): boolean {
   const { className } = pvc.claim;
   const { storageClass } =
     (className === undefined ? cluster.classes.likelyFor(pvc.claim) : cluster.classes.formerly(className)) ?? {};
-  const source = sourceOf(volumeEntryOf(cluster, pvc)?.current);
+  const volume = volumeEntryOf(cluster, pvc)?.current;
+  // Its volumes are plain NFS ones. One that was made by hand may be on any server, whatever its class.
+  if (server) return (volume ? annotationOf(volume, PROVISIONED_BY_ANNOTATION) : storageClass?.provisioner) === driver;
+  const source = sourceOf(volume);
   const ofClass = storageClass && parameterOf(storageClass, "clusterID");
   const isOfOtherCluster = clusterId !== undefined && ofClass !== undefined && ofClass !== clusterId;
   return !isOfOtherCluster && (known(source ? source.driver : storageClass?.provisioner)?.endsWith(driver) ?? false);

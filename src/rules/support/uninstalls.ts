@@ -6,13 +6,22 @@ import { claimsNamed, code, will } from "./words";
 
 const MOVE_FIRST = advice("keep it until the data is on other storage or backed up, and its claims are deleted");
 
+type Account = Pick<Explanation, "at" | "remedies"> & { because: string; notes: string[] };
+
+const SERVER_FATES = { removed: "is removed", restarted: "loses its pod", "perhaps-restarted": "may lose its pod" };
+
+function serverEnding(fate: keyof typeof SERVER_FATES, isEphemeral: boolean): Omit<Account, "at"> {
+  const because = `the NFS server that holds the data ${SERVER_FATES[fate]}`;
+  const note = isEphemeral
+    ? "it keeps its volumes in an `emptyDir`, which goes with its pod, whatever their reclaim policy"
+    : "the files stay as long as the server's own volume does, but the volumes name an address at which nothing serves them";
+  const copyFirst = advice("first copy the data to other storage, or to a server that has a claim of its own");
+  return { because, notes: [note], remedies: [fate === "removed" ? MOVE_FIRST : copyFirst] };
+}
+
 /** Why the data of a storage system's volumes goes. */
-export function uninstallRemoval({
-  system,
-  resource,
-  outcome,
-  confirmedBy,
-}: Uninstall): Pick<Explanation, "at" | "remedies"> & { because: string; notes: string[] } {
+export function uninstallRemoval({ system, resource, outcome, confirmedBy, server }: Uninstall): Account {
+  if (server) return { at: atReplacement(resource), ...serverEnding(server, outcome === "erases") };
   const because =
     system !== "Rook"
       ? `${system} is uninstalled${confirmedBy ? ` with ${code(confirmedBy)}` : ""}, which erases every volume`
