@@ -20,6 +20,8 @@ export interface ImmutableField {
   readonly isAssigned?: boolean;
   /** The empty text is a value of its own, and not the same as unset. */
   readonly keepsEmpty?: boolean;
+  /** `false` is a value of its own, and not the same as unset. */
+  readonly keepsFalse?: boolean;
   /** Whether this live object comes from a snapshot that may have left out some of the field. */
   readonly mayBeAbridged?: (live: unknown) => boolean;
 }
@@ -104,6 +106,14 @@ export const IMMUTABLE_FIELDS: Readonly<Record<string, ImmutableKind | undefined
           fields: { nodeSelectorTerms: { fields: { matchExpressions: nodeRequirements, matchFields: WHOLE } } },
         },
       },
+    },
+  }),
+  // Its other fields can change since Kubernetes 1.29.
+  CSIDriver: withSpec({
+    attachRequired: { byDefault: "true", keepsFalse: true },
+    volumeLifecycleModes: {
+      byDefault: "Persistent",
+      mayBeAbridged: (live) => !dig(live, "spec", "volumeLifecycleModes"),
     },
   }),
   StorageClass: {

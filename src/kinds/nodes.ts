@@ -2,7 +2,7 @@ import { CORDONED, HOSTNAME, knownEntries, NODE_NAME } from "../model/labels";
 import { known, knownItems, show } from "../model/unknown";
 import { NONE } from "../util/collections";
 import { defineKind, keptAnnotation, METADATA, metadata } from "./kind";
-import { apiOnly, assigned, count, flag, keptWhole, list, map, object, text, texts } from "./schema";
+import { apiOnly, assigned, count, flag, keptWhole, list, map, object, text, texts, unread } from "./schema";
 import { STORAGE_GROUP } from "./storage-class";
 
 const AUTOSCALER_LABEL = /^[^/]*(cluster-autoscaler|karpenter)/;
@@ -43,7 +43,15 @@ export const CSI_NODE = defineKind(
 
 export const CSI_DRIVER = defineKind(
   { kind: "CSIDriver", group: STORAGE_GROUP, namespaced: false, plural: "csidrivers", typed: ["csi_driver"] },
-  { metadata, spec: object({ attachRequired: flag, storageCapacity: apiOnly(flag), fsGroupPolicy: apiOnly(text) }) },
+  {
+    metadata,
+    spec: object({
+      attachRequired: flag,
+      storageCapacity: apiOnly(flag),
+      fsGroupPolicy: apiOnly(text),
+      volumeLifecycleModes: unread,
+    }),
+  },
   ({ spec: { attachRequired = true, storageCapacity = false, fsGroupPolicy } }, meta) => ({
     kind: "CSIDriver",
     ...meta,

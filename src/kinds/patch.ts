@@ -94,6 +94,12 @@ function changeIn(patch: Patch, field: ImmutableField, path: Path, sides: Sides)
   if (isList) {
     const [from, to] = [asArray(stored), asArray(next)];
     if ([...from, ...to].some((item) => item instanceof UnknownValue)) return undefined;
+    if (field.byDefault) {
+      // An object that is taken over has no earlier manifest to say what the snapshot left out.
+      if (isAbridged && stored === undefined && !dig(patch.lastApplied, "kind")) return undefined;
+      const [was, will] = [from, to].map((items) => shown(items) ?? field.byDefault);
+      return was === will ? undefined : between(path, was, will);
+    }
     if (from.length !== to.length || ![...from, ...to].some(isObject))
       return shown(from) === shown(to) && from.length === to.length ? undefined : between(path, shown(from), shown(to));
     return firstOf([...from.keys()], (index) => inside(field, index));
@@ -113,8 +119,9 @@ function between(path: Path, from: string | undefined, to: string | undefined): 
   return { path, from, to, isCleared: from !== undefined && to === undefined };
 }
 
-function isUnset({ keepsEmpty }: ImmutableField, value: unknown): boolean {
+function isUnset({ keepsEmpty, keepsFalse }: ImmutableField, value: unknown): boolean {
   if (value === "") return !keepsEmpty;
+  if (value === false) return !keepsFalse;
   return isObject(value) ? Object.values(value).every((inner) => isUnset({}, inner)) : !value && value !== 0;
 }
 
