@@ -1,3 +1,4 @@
+import { matches } from "../../model/labels";
 import { NO_LABELS } from "../../model/labels";
 import {
   apiKindOf,
@@ -13,12 +14,12 @@ import {
 import { compareQuantities } from "../../model/quantity";
 import { removes, type Resource, storesLiveObject } from "../../model/resource";
 import { isUnknown, known, knownItems, UNKNOWN } from "../../model/unknown";
-import { hasOrdinal, ordinalsOf, templateClaimName, type Workload } from "../../model/workload";
+import { hasOrdinal, ordinalsOf, templateClaimName, type PodSpec, type Workload } from "../../model/workload";
 import { type Change, isBundled } from "../../model/world";
 import { groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import { type Entry, isAltered, isCreated } from "../cluster/inventory";
-import { controllerOf, mountKey, mountName } from "../cluster/live-pods";
+import { controllerOf, mountKey, mountName, ordinalOf } from "../cluster/live-pods";
 import { type ClaimInstance, instanceOf, type Removal, templateInstances } from "../problem";
 import { operatorRemovals, releaseFinder } from "./operator-removals";
 
@@ -83,7 +84,7 @@ export function removedClaims(cluster: Cluster, pvcs: ReadonlyMap<Key, ClaimInst
     if (home?.remover) remove(key, { how: "namespace", change: home.remover, successor: successorOf(home) });
   }
   for (const entry of inventory.workloads.values()) {
-    for (const [key, removal] of retentionRemovals(entry, pvcs)) remove(key, removal);
+    for (const [key, removal] of retentionRemovals(cluster, entry, pvcs)) remove(key, removal);
     const change = entry.remover ?? (entry.writer?.delivery.rollsOut ? entry.writer : undefined);
     for (const key of change && entry.current ? ephemeralKeys(cluster, entry.current) : NONE)
       remove(key, change && { how: "owner", change }, true);
@@ -141,7 +142,11 @@ function ownRemoval(entry: Entry<Claim>): Removal | undefined {
   return { how: change.after ? "replaced" : "deleted", change };
 }
 
-function retentionRemovals(entry: Entry<Workload>, pvcs: ReadonlyMap<Key, ClaimInstance>): (readonly [Key, Removal])[] {
+function retentionRemovals(
+  { inventory: { livePods } }: Cluster,
+  entry: Entry<Workload>,
+  pvcs: ReadonlyMap<Key, ClaimInstance>,
+): (readonly [Key, Removal])[] {
   const { current: set, planned, remover, writer } = entry;
   if (!set || set.claimTemplates.length === 0) return NONE;
   if (set.operated) return operatorRemovals(entry, successorOf(entry), MOST_CLAIMS);
@@ -156,9 +161,19 @@ function retentionRemovals(entry: Entry<Workload>, pvcs: ReadonlyMap<Key, ClaimI
           { how: "set-deleted", change: remover, successor: successorOf(entry) },
         ])
       : NONE;
-  if (writer?.action !== "update" || planned?.whenScaled !== "Delete" || isUnknown(planned.replicas)) return NONE;
-  const dropped = ordinalsOf(set, MOST_CLAIMS).filter((ordinal) => !hasOrdinal(planned, ordinal));
+  if (!writer || planned?.whenScaled !== "Delete" || isUnknown(planned.replicas)) return NONE;
+  // A new set adopts the pods that one of its name has left, and scales away those beyond its replicas.
+  const adopted = livePods.areOrphansOf(planned)
+    ? livePods.ownedBy(planned).filter(({ spec }) => mayAdopt(planned, spec))
+    : NONE;
+  const running =
+    writer.action === "update" ? ordinalsOf(set, MOST_CLAIMS) : adopted.map((pod) => ordinalOf(pod, planned));
+  const dropped = running.filter((ordinal) => !hasOrdinal(planned, ordinal));
   return keysOf(dropped).map((key) => [key, { how: "scaled-down", change: writer }]);
+}
+
+function mayAdopt({ selector }: Workload, { labels }: PodSpec): boolean {
+  return !selector || isUnknown(labels) || matches(selector, labels);
 }
 
 function ephemeralKeys({ inventory: { livePods } }: Cluster, workload: Workload): Key[] {
