@@ -96,6 +96,7 @@ const behindPod = (why: string): HindranceWords => ({
 const HINDRANCES: Readonly<Record<Hindrance["by"], HindranceWords>> = {
   order: behindPod(IN_ORDER),
   rollout: behindPod("its rollout has not finished, and the evicted pods are made again from that pod's template"),
+  rival: behindPod("the replicas repel each other, so it may take the place that an evicted pod needs for its volume"),
   template: {
     what: (name) => `the pod template of ${name} already fits no node`,
     why: "the running pods are older than the template, and an evicted pod is made again from it",

@@ -333,6 +333,16 @@ flagged("volume-stranded", {
     also: ["data-loss"],
     says: ["the later replicas of", "`db-0` will be Pending"],
   },
+  "evicted replicas whose place a third, Pending one may take": {
+    plan: [SUBNETS, replacing()],
+    cluster: withDatabase(
+      NODES,
+      { apart: ZONE },
+      live({ ...running(statefulSet({ apart: ZONE }), undefined, undefined, undefined)[2] }, "Pending"),
+    ),
+    warning: GROUP,
+    says: ["`db-2` is Pending", "repel each other"],
+  },
   "an evicted pod whose claim is Lost": {
     plan: [SUBNETS, replacing()],
     cluster: awsOn(NODES, running(deployment(), "workers-0"), live(claim({ class: "gp3", volume: "gone" }), "Lost")),

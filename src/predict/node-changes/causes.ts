@@ -34,11 +34,8 @@ export interface StrandedPods {
   readonly reach: NodeTerms;
 }
 
-/**
- * What keeps an evicted pod from coming back: a Pending replica, which is earlier or of a newer template, a template that
- * fits no node, a Lost claim, or an earlier replica whose volume goes.
- */
+/** What keeps a pod from coming back, other than the nodes. `name` is that of the Pending replica, the set or the claim. */
 export interface Hindrance {
-  readonly by: "order" | "rollout" | "template" | "lost-claim" | "lost-replica";
+  readonly by: "order" | "rollout" | "rival" | "template" | "lost-claim" | "lost-replica";
   readonly name: Name;
 }

@@ -1,12 +1,16 @@
 // Pods that run only because they started before something broke, and that an eviction would not bring back.
 import { type Key, keyOf, keyOfRef } from "../../model/objects";
+import { knownItems } from "../../model/unknown";
 import type { Pod } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import { controllerOf, ordinalOf } from "../cluster/live-pods";
 import { type ObjectRef, type Problem, problemOf, refOf } from "../problem";
+import { selects } from "../scenario/neighbours";
+import { mountsOf } from "../simulate/pods";
+import type { Mount } from "../simulate/run";
 import type { Hindrance } from "./causes";
-import { type Displaced, isEvicted, isRunning, lastingClaim } from "./displaced";
+import { type Displaced, isEvicted, isRunning, lastingClaim, topologyOfClaim } from "./displaced";
 import { type LiveSets, revisionOf } from "./live-sets";
 import type { NodesAfter } from "./nodes-after";
 import { doubtsOf, workloadsOf } from "./references";
@@ -39,7 +43,8 @@ interface Hindered {
   readonly hindrance: Hindrance;
 }
 
-function behindPendingReplicas({ inventory }: Cluster, sets: LiveSets, placed: readonly Displaced[]): Hindered[] {
+function behindPendingReplicas(cluster: Cluster, sets: LiveSets, placed: readonly Displaced[]): Hindered[] {
+  const { inventory } = cluster;
   const pending = inventory.pods.filter((pod) => pod.phase === "Pending" && pod.owners[0]?.kind === "StatefulSet");
   if (pending.length === 0) return NONE;
   const evicted = groupBy(placed, ({ pod, isEvicted }) => isEvicted && pod && controllerKeyOf(pod));
@@ -48,10 +53,22 @@ function behindPendingReplicas({ inventory }: Cluster, sets: LiveSets, placed: r
     const inOrder = sets.isInOrder(blocker);
     const byReason = groupBy(evicted.get(key) ?? NONE, ({ pod }) => {
       if (pod && inOrder && ordinal(pod) > ordinal(blocker)) return "order";
-      return pod && pod.created <= blocker.created && revisionOf(pod) !== revisionOf(blocker) ? "rollout" : undefined;
+      if (pod && pod.created <= blocker.created && revisionOf(pod) !== revisionOf(blocker)) return "rollout";
+      return pod && mayTakePlaceOf(cluster, blocker, pod) ? "rival" : undefined;
     });
     return [...byReason].flatMap(([by, group]) => (by ? { group, hindrance: { by, name: blocker.name } } : NONE));
   });
+}
+
+/** The waiting pod may not run beside the other, and no volume ties it to another place. */
+function mayTakePlaceOf(cluster: Cluster, waiting: Pod, other: Pod): boolean {
+  const isTied = ({ key }: Mount): boolean => topologyOfClaim(cluster, key).affinity !== undefined;
+  return (
+    !waiting.spec.nodeName &&
+    knownItems(waiting.spec.antiAffinity).some((term) => selects(term, other)) &&
+    mountsOf(other.spec, other.namespace, other.name).some(isTied) &&
+    !mountsOf(waiting.spec, waiting.namespace, waiting.name).some(isTied)
+  );
 }
 
 function ofUnfitTemplates(unplaced: readonly Displaced[]): Hindered[] {
