@@ -51,8 +51,6 @@ export function readText(value: unknown, _: Origin, field: string): string {
 
 export const text = scalar(readText);
 
-const KEEP_TEXT: readonly unknown[] = [readText, asText];
-
 export const flag = scalar((value) => (typeof value === "boolean" ? value : undefined));
 
 export const count = scalar((value, origin, field) => {
@@ -135,18 +133,12 @@ export function object<F extends Fields>(fields: F): Schema<ParsedFields<F>> {
   const filled = (state: "absent" | "unknown"): ParsedFields<F> =>
     Object.fromEntries(Array.from(byName, ([name, schema]) => [name, schema[state]])) as ParsedFields<F>;
   const absent = filled("absent");
-  // Most of a large snapshot is plain text, which needs no reading.
-  const plain = new Set(Object.keys(fields).filter((name) => KEEP_TEXT.includes(fields[name]?.read)));
   const read = (value: unknown, origin: Origin, field: string): ParsedFields<F> => {
     if (!isObject(value)) throw new Malformed(`its \`${field}\` is not an object`);
     const parsed = Object.create(absent) as Record<string, unknown>;
     for (const name in value) {
-      const inner = value[name];
-      if (typeof inner === "string" && inner && plain.has(name)) parsed[name] = inner;
-      else {
-        const schema = byName.get(name);
-        if (schema && schema !== unread) parsed[name] = parse(schema, inner, origin, name);
-      }
+      const schema = byName.get(name);
+      if (schema && schema !== unread) parsed[name] = parse(schema, value[name], origin, name);
     }
     return parsed as ParsedFields<F>;
   };

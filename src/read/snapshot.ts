@@ -65,16 +65,11 @@ function collect(document: JsonObject, objects: JsonObject[]): Set<unknown> {
   const held = new Set<unknown>();
   // The first snapshots kept only some of a class's parameters, so that a missing one says nothing.
   const isAbridged = document.kind === SNAPSHOT_KIND && document.parameters !== "all";
-  // Objects come kind by kind.
-  let run: { kind: unknown; apiVersion: unknown; isRead: boolean } | undefined;
   objectsIn(document).forEach((json) => {
     const item = asObject(json);
-    const { kind, apiVersion } = item;
-    if (!run || kind !== run.kind || apiVersion !== run.apiVersion) {
-      run = { kind, apiVersion, isRead: isModelled(item) || !kind };
-      held.add(kind);
-    }
-    if (run.isRead) objects.push(isAbridged && kind === "StorageClass" ? { ...item, isAbridged } : item);
+    const { kind } = item;
+    held.add(kind);
+    if (isModelled(item) || !kind) objects.push(isAbridged && kind === "StorageClass" ? { ...item, isAbridged } : item);
   });
   return held;
 }

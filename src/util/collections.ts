@@ -17,15 +17,7 @@ export function addTo<K, V>(map: Map<K, V[]>, key: K, value: V): void {
 
 export function groupBy<K, V>(values: Iterable<V>, keyOf: (value: V) => K): Map<K, V[]> {
   const groups = new Map<K, V[]>();
-  // Values mostly come in runs, and comparing two keys is quicker than hashing one.
-  let lastKey: K | undefined;
-  let group: V[] | undefined;
-  for (const value of values) {
-    const key = keyOf(value);
-    if (!group || key !== lastKey) group = groups.get((lastKey = key));
-    if (group) group.push(value);
-    else groups.set(key, (group = [value]));
-  }
+  for (const value of values) addTo(groups, keyOf(value), value);
   return groups;
 }
 

@@ -9,7 +9,7 @@ import {
 } from "../../model/labels";
 import type { NewNodes, NodeChanges, NodeRemoval, NodeUpdate } from "../../model/node-changes";
 import type { Node } from "../../model/objects";
-import { type Name, show, unknownName } from "../../model/unknown";
+import { type Name, serialize, show, unknownName } from "../../model/unknown";
 import { getOrMake, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { NodeInfo } from "../cluster/node-info";
@@ -65,8 +65,7 @@ export class NodesAfter {
   /** The pools' new nodes. `setByHand` gives them the labels that somebody put on their predecessors too. */
   newNodes(requirements: readonly Requirement[], setByHand?: Node): readonly Candidates[] {
     const wanted = requirements.filter(({ key }) => key !== HOSTNAME && key !== NODE_NAME);
-    const asked = wanted.map(({ key, operator, values }) => `${key} ${operator} ${values.map(show).join()}`);
-    return getOrMake(this.shapes, `${asked.join("\n")}\n${show(setByHand?.name ?? "")}`, () =>
+    return getOrMake(this.shapes, serialize([wanted, setByHand?.name]), () =>
       this.added.map((from) => ({ from, hosts: this.hostsOf(from, wanted, setByHand) })),
     );
   }
