@@ -78,8 +78,17 @@ export const NFS_SERVER = {
   provisionerOf(release: string, values: JsonObject): string {
     const name = asText(values.nameOverride) || this.chart;
     const fullName = asText(values.fullnameOverride) || (release.includes(name) ? release : `${release}-${name}`);
-    const usual = `cluster.local/${fullName.slice(0, 63).replace(/-$/, "")}`;
+    const usual = this.usualProvisioner(fullName.slice(0, 63).replace(/-$/, ""));
     return asText(dig(values, "storageClass", "provisionerName")) || usual;
+  },
+  usualProvisioner: (statefulSet: string): string => `cluster.local/${statefulSet}`,
+  /** A snapshot keeps no arguments, so there a pod's `chart` label tells a server. */
+  runsIn(chartLabel: unknown): boolean {
+    return typeof chartLabel === "string" && chartLabel.startsWith(`${this.chart}-`);
+  },
+  /** pkg/volume/provision.go names a volume's folder after the volume. */
+  exports(volume: unknown, path: unknown): boolean {
+    return typeof volume === "string" && path === `${this.folder}/${volume}`;
   },
 };
 

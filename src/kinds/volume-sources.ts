@@ -61,6 +61,7 @@ const SECRET_REFS = [
 const OWN_FIELDS: Readonly<Record<string, Fields>> = {
   csi: each(SECRET_REFS, () => optional(object({}))),
   hostPath: { type: text, path: text },
+  nfs: { path: text },
 };
 
 type Sources = Readonly<Record<string, Schema<Knowable<ParsedFields<typeof COMMON>> | undefined>>>;

@@ -85,7 +85,7 @@ export interface VolumeSource {
   readonly secretRefs?: readonly string[];
   /** Of a host path: it must exist already, so someone has prepared it. */
   readonly mustExist?: boolean;
-  /** Of a host path: the directory on the node. */
+  /** The directory on the node, or on the NFS server. */
   readonly path?: string;
 }
 

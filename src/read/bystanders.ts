@@ -2,6 +2,7 @@
 // pods and claims. This finds the others from the raw objects, so that they need not be decoded.
 import type { Driver } from "../catalog/driver";
 import { DRIVERS, findDriver } from "../catalog/drivers";
+import { NFS_SERVER } from "../catalog/storage-systems";
 import { REQUIRED } from "../kinds/pod-affinity";
 import { hasHostPort, holdsData } from "../kinds/pod-spec";
 import { removes } from "../model/resource";
@@ -150,6 +151,7 @@ class Bystanders {
     const runsOn = isRunning && !mayMove;
     const antiAffinity = listOf(spec?.affinity?.podAntiAffinity?.[REQUIRED]);
     let isPlain = runsOn && !antiAffinity.some(crossesNamespaces) && !listOf(spec?.containers).some(hasHostPort);
+    isPlain &&= !NFS_SERVER.runsIn(pod.metadata?.labels?.chart);
     const uses: Use[] = [];
     for (const volume of listOf(spec?.volumes)) {
       const name = volume?.persistentVolumeClaim?.claimName;
@@ -181,6 +183,7 @@ class Bystanders {
     const use = this.useOf(spec?.claimRef);
     const driver = spec?.csi?.driver;
     if (!use?.claim || use.claim.spec?.volumeName !== metadata?.name) return false;
+    if (spec?.nfs && NFS_SERVER.exports(metadata?.name, spec.nfs.path)) return false;
     if (!use.isUndisturbed) {
       use.isFreelyShared = use.isOfMovingPod && isLasting(use.claim) && this.isFileShare(spec);
       return false;

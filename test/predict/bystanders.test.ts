@@ -22,7 +22,7 @@ import {
   updated,
   ZONE,
 } from "../support";
-import { database, eksNodes, nodeGroup, outdatedDatabase, SUBNETS } from "../support/pools";
+import { database, eksNodes, nfsServer, nodeGroup, outdatedDatabase, servedBy, SUBNETS } from "../support/pools";
 
 const LONGHORN = "driver.longhorn.io";
 const NODES = ["workers-0", "workers-1", "other-0", "other-1", "other-2"];
@@ -33,6 +33,7 @@ const VOLUMES = {
   local: (node) => ({ source: { local: { path: "/mnt" } }, on: { [HOSTNAME]: node } }),
   efs: () => ({ source: csi(EFS, "fs-1"), on: undefined }),
   zonalShare: () => ({ source: csi(EFS, "fs-1"), on: { [ZONE]: "b" } }),
+  served: (_, claim) => servedBy("nfs", claim),
   replicated: () => ({ source: csi(LONGHORN, "v"), on: undefined }),
 };
 const CHANGES = [
@@ -59,7 +60,10 @@ function objectsOf({ nodes, namespace, volume, rules, sharedAs, phase, isTermina
     const data = sharedAs ? name : `${name}-${replica}`;
     const [pod] = running(deployment({ name, namespace, mounts: [data], ...rules }), node);
     const modes = [sharedAs ?? "ReadWriteOnce"];
-    const storage = bound(claim({ name: data, namespace, class: "gp3", modes }), { ...VOLUMES[volume](node), modes });
+    const storage = bound(claim({ name: data, namespace, class: "gp3", modes }), {
+      ...VOLUMES[volume](node, data),
+      modes,
+    });
     const going = (object) =>
       object.kind === "PersistentVolumeClaim" && isTerminating
         ? { ...object, metadata: { ...object.metadata, deletionTimestamp: "2026-01-01T00:00:00Z" } }
@@ -82,8 +86,9 @@ it("gives the same report as a plan for which every object is decoded", () => {
     fc.constantFrom(undefined, 1, 2, 3),
     fc.constantFrom({}, { "pvc-preflight/disposable": "true" }),
     fc.constantFrom({}, { apart: ZONE }, { nodeSelector: { "eks.amazonaws.com/nodegroup": "workers" } }),
+    fc.subarray(NODES, { maxLength: 2 }),
   );
-  const property = fc.property(setUp, ([apps, change, limit, annotations, newer]) => {
+  const property = fc.property(setUp, ([apps, change, limit, annotations, newer, servers]) => {
     const nodes = [
       eksNodes("workers", ["a", "b"], { limit, drivers: { [EBS]: ZONE, [LONGHORN]: null } }),
       eksNodes("other", ["a", "b", "a"], { limit }),
@@ -94,6 +99,7 @@ it("gives the same report as a plan for which every object is decoded", () => {
       outdatedDatabase(nodes[1], {}, newer),
       namespace("shop", annotations),
       namespace("mail"),
+      nfsServer("nfs", servers),
       namespace("unrelated"),
     );
     const [short, whole] = [[], kept(typed(namespace("unrelated")))].map((more) => {

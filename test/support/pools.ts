@@ -107,3 +107,21 @@ export function outdatedDatabase(nodes, older, { partition, ...newer }) {
   });
   return [pods.map(ofOlder), claims, { ...set, spec, status: { updateRevision: "newer" } }];
 }
+
+/** The pods of a release of `nfs-server-provisioner`. Without a claim, they keep their files in an `emptyDir`. */
+export const nfsServer = (name, nodeNames, claimName?) =>
+  running(statefulSet({ name, namespace: "storage" }), ...nodeNames).map((pod) => ({
+    ...pod,
+    metadata: { ...pod.metadata, labels: { ...pod.metadata.labels, chart: "nfs-server-provisioner-1.8.0" } },
+    spec: {
+      ...pod.spec,
+      volumes: [{ name: "data", ...(claimName ? { persistentVolumeClaim: { claimName } } : { emptyDir: {} }) }],
+    },
+  }));
+
+/** The options of the volume that such a server makes for a claim. */
+export const servedBy = (server, claim, provisioner = `cluster.local/${server}`) => ({
+  source: { nfs: { server: "10.0.0.9", path: `/export/pvc-${claim}` } },
+  annotations: { "pv.kubernetes.io/provisioned-by": provisioner },
+  on: undefined,
+});

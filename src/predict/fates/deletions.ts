@@ -183,7 +183,7 @@ function lossProblems(losses: readonly Loss[]): Problem[] {
         resourceOf(removal)?.address,
         removal.how,
         "deletes" in removal && removal.deletes,
-        "data" in removal && removal.data.replicas?.driver,
+        "data" in removal && (removal.data.server ? keyOf(removal.data.server.pod) : removal.data.replicas?.driver),
         certain,
         mayBeSafe,
         accepted,

@@ -1,6 +1,6 @@
 import type { NodeTerms } from "../../model/labels";
 import type { NodeRemoval, NodeUpdate } from "../../model/node-changes";
-import type { Taint } from "../../model/objects";
+import type { NamespacedName, Taint } from "../../model/objects";
 import type { Name } from "../../model/unknown";
 import type { PodSpec } from "../../model/workload";
 
@@ -9,8 +9,11 @@ export type WayBack = "autoscaler" | "node-in-zone" | "zone-kept" | "label" | "p
 
 /** A volume's data that is on the disks of nodes that go. */
 export interface DataOnNodes {
-  readonly removal: NodeRemoval;
+  /** An update loses only what an evicted pod held. */
+  readonly removal: NodeRemoval | NodeUpdate;
   readonly nodes: readonly Name[];
+  /** Of a volume that an NFS server in the cluster holds: its pod, and the claim that holds its files, if it has one. */
+  readonly server?: { readonly pod: NamespacedName; readonly claim?: Name };
   /** Of replicated storage: `going` of the driver's `of` nodes go at once. */
   readonly replicas?: {
     readonly driver: string;

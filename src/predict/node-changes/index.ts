@@ -112,7 +112,9 @@ class Impact {
     if (!loss) return;
     const { certain, ...data } = loss;
     const removal = { how: "node", resource: data.removal.resource, data } as const;
-    const doubts = [...doubtsOf(data.removal), ...(data.removal.areDeallocated ? [DOUBTS.notOnOsDisk] : NONE)];
+    const isInEmptyDir = data.server !== undefined && data.server.claim === undefined;
+    const mayStay = "reason" in data.removal && data.removal.areDeallocated && !isInEmptyDir;
+    const doubts = [...doubtsOf(data.removal), ...(mayStay ? [DOUBTS.notOnOsDisk] : NONE)];
     this.lost.set(keyOf(claim), { pvc: instanceOf(claim), removal, certain: certain && doubts.length === 0, doubts });
     for (const pod of this.podsOf(claim)) this.markStuck(pod, certain && doubts.length === 0);
   }
@@ -169,7 +171,9 @@ class Impact {
 
   private isLostWithItsNode(key: Key): boolean {
     const loss = this.lost.get(key);
-    return loss?.removal.how === "node" && (loss.certain || !loss.removal.data.replicas);
+    if (loss?.removal.how !== "node") return false;
+    const { replicas, server } = loss.removal.data;
+    return loss.certain || !(replicas ?? server);
   }
 
   /** One problem for all that one change keeps off the nodes in one way. */

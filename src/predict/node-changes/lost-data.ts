@@ -3,11 +3,14 @@ import { isSystemPath } from "../../model/host-paths";
 import { isRolling, type NodeRemoval } from "../../model/node-changes";
 import { type Claim, hasMode, keyOf, parameterOf, sourceOf, type Volume, type VolumeSource } from "../../model/objects";
 import { type Name, show } from "../../model/unknown";
+import type { Pod } from "../../model/workload";
 import { distinct, getOrMake, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { NodeInfo } from "../cluster/node-info";
+import { mountsOf } from "../simulate/pods";
 import type { DataOnNodes } from "./causes";
-import { admits } from "./displaced";
+import { admits, isEvicted } from "./displaced";
+import { NfsServers } from "./nfs-servers";
 import type { NodesAfter } from "./nodes-after";
 
 export interface LostData extends DataOnNodes {
@@ -27,6 +30,7 @@ export function dataLocationOf(cluster: Cluster, source: VolumeSource): "node" |
 export class DataFinder {
   private readonly hosts: readonly NodeInfo[];
   private readonly going: readonly NodeInfo[];
+  private readonly servers: NfsServers;
   private readonly replicatedByClass = new Map<string, LostData | null>();
 
   constructor(
@@ -35,9 +39,37 @@ export class DataFinder {
   ) {
     this.hosts = [...after.before.values()];
     this.going = this.hosts.filter(({ name }) => after.removals.has(name));
+    this.servers = new NfsServers(cluster);
   }
 
   lossOf(claim: Claim, volume: Volume): LostData | undefined {
+    const holders = this.servers.of(volume);
+    return holders.length > 0 ? this.served(holders) : this.onNodes(claim, volume);
+  }
+
+  private served(holders: readonly Pod[]): LostData | undefined {
+    const losses = holders.flatMap((pod) => this.lossOfServer(pod) ?? NONE);
+    const certain = losses.length === holders.length && losses.every((loss) => loss.certain);
+    return losses[0] && { ...losses[0], certain };
+  }
+
+  /** Its chart gives it one volume, which is an `emptyDir` unless it is a claim. */
+  private lossOfServer(pod: Pod): LostData | undefined {
+    const { claims, volumes } = this.cluster.inventory;
+    const [mount] = mountsOf(pod.spec, pod.namespace, pod.name);
+    if (mount) {
+      const claim = claims.get(mount.key)?.live;
+      const volume = volumes.named(claim?.volumeName)?.live;
+      const loss = claim && volume && this.onNodes(claim, volume);
+      return loss && { ...loss, server: { pod, claim: mount.name } };
+    }
+    const node = pod.spec.nodeName ?? "";
+    const removal = isEvicted(pod, this.after) ? this.after.changeOf(node) : undefined;
+    const certain = !this.after.removals.has(node) || this.isSureToGo(node);
+    return removal && { removal, nodes: [node], server: { pod }, certain };
+  }
+
+  private onNodes(claim: Claim, volume: Volume): LostData | undefined {
     const source = this.going.length > 0 ? sourceOf(volume) : undefined;
     if (!source) return undefined;
     const location = dataLocationOf(this.cluster, source);

@@ -1,4 +1,5 @@
 import { isRolling, type NodeRemoval, type NodeUpdate } from "../../model/node-changes";
+import { keyOf } from "../../model/objects";
 import { attributeName } from "../../model/paths";
 import type { Path } from "../../model/resource";
 import type { DataOnNodes } from "../../predict/node-changes/causes";
@@ -39,7 +40,8 @@ export function whatChanges(change: NodeRemoval | NodeUpdate): string {
 }
 
 /** Why a volume goes with its node, and how to keep its data. */
-export function nodeRemoval({ removal, replicas, nodes }: DataOnNodes): Account {
+export function nodeRemoval({ removal, replicas, nodes, server }: DataOnNodes): Account {
+  if (server) return serverRemoval(removal, server);
   const at = atChange(removal);
   // A node's name may hold a part of its pool's, which is left out where it is sensitive.
   const example = removal.resource && !removal.poolName ? "" : `, such as ${codes(nodes.slice(0, 1))}`;
@@ -60,7 +62,7 @@ export function nodeRemoval({ removal, replicas, nodes }: DataOnNodes): Account 
       ],
     };
   const { driver, copies, going, of } = replicas;
-  if (isRolling(removal))
+  if ("reason" in removal && isRolling(removal))
     return {
       at,
       because: `its only replica is on a node's own disk, and ${whatChanges(removal)}`,
@@ -84,6 +86,16 @@ export function nodeRemoval({ removal, replicas, nodes }: DataOnNodes): Account 
           : "take the nodes away one at a time, and wait until the replicas have moved",
       ),
     ],
+  };
+}
+
+function serverRemoval(change: DataOnNodes["removal"], { pod, claim }: NonNullable<DataOnNodes["server"]>): Account {
+  const place = claim ? `on claim ${code(claim)}, whose data is on the nodes' own disks` : "in an `emptyDir`";
+  return {
+    at: atChange(change),
+    because: `NFS server ${code(keyOf(pod))} keeps it ${place}, and ${whatChanges(change)}`,
+    notes: claim ? [] : ["an `emptyDir` goes when its pod is evicted, whatever the volumes' reclaim policy"],
+    remedies: [advice("first copy the data to other storage, or to a server whose claim is on a cloud disk")],
   };
 }
 
