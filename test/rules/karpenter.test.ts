@@ -72,6 +72,11 @@ quiet({
     plan: [updated(nodeClass(), nodeClass(NEW_IMAGE))],
     cluster: ON_DISKS,
   },
+  "a new NodePool and class beside those of the nodes": {
+    plan: [pool({ name: "batch" }), nodeClass({}, "large")],
+    cluster: ON_NODES,
+  },
+  "a new resource writes over the NodePool, under cloud disks": { plan: [pool(), nodeClass()], cluster: ON_DISKS },
   "another class's image": {
     plan: [updated(nodeClass({}, "gpu"), nodeClass(NEW_IMAGE, "gpu"))],
     cluster: ON_NODES,
@@ -171,7 +176,15 @@ flagged("data-loss", {
     warning: NODE_CLASS,
     lost: BOTH("possible"),
   },
-  "but not to another family's": {
+  "a new resource writes over the NodePool that the nodes are of": {
+    plan: [pool()],
+    cluster: ON_NODES,
+    warning: POOL,
+    says: ["import"],
+    lost: BOTH("possible"),
+  },
+  "or over their node class": { plan: [nodeClass()], cluster: ON_NODES, warning: NODE_CLASS, lost: BOTH("possible") },
+  "an image that is pinned to another family's": {
     plan: [updated(nodeClass({ amiSelectorTerms: [{ alias: "al2@latest" }] }), nodeClass())],
     cluster: ON_NODES,
     error: NODE_CLASS,

@@ -36,6 +36,8 @@ interface Manifest {
   readonly type: string;
   readonly name?: string;
   readonly isRemoved: boolean;
+  /** It is new to the state, and would be written over one of its name, which no snapshot lists. */
+  readonly overwrites: boolean;
   readonly before?: unknown;
   readonly after?: unknown;
 }
@@ -46,7 +48,7 @@ interface Drift extends ChangeSource {
 
 /** Those of the custom resources that are Karpenter's. */
 export function karpenterManifests(changes: readonly RawChange[]): Manifest[] {
-  return changes.flatMap(({ origin: { resource }, action, before, after, patch }) => {
+  return changes.flatMap(({ origin: { resource }, action, before, after, patch, delivery }) => {
     const json = after ?? before;
     const type = `${groupOf(asText(dig(json, "apiVersion")) ?? "")}/${dig(json, "kind")}`;
     if (type !== POOL_TYPE && !CLASS_TYPES.includes(type)) return NONE;
@@ -57,14 +59,16 @@ export function karpenterManifests(changes: readonly RawChange[]): Manifest[] {
       type,
       name: nameOf(before ?? after),
       isRemoved: removes(action),
+      overwrites: action === "create" && delivery.onExisting === "patches",
       before: written,
       after: action === "delete" ? undefined : (withDefaults(after) ?? written),
     };
   });
 }
 
-/** Whether the apply could take a node away, whichever nodes there are. */
+/** Whether the apply could take a node away, whichever nodes there are. Most new manifests are of new objects. */
 export function mayDisrupt(manifest: Manifest): boolean {
+  if (manifest.overwrites) return false;
   if (manifest.type !== POOL_TYPE) return driftOfClass(manifest) !== undefined;
   const { isRemoved, before, after } = manifest;
   if (isRemoved || loweredReplicas(manifest) !== undefined) return true;
@@ -155,9 +159,14 @@ function pinsImage({ before, after }: Manifest): boolean {
   return fresh !== undefined && old === `${fresh.split("@")[0]}@latest`;
 }
 
-/** By a field that only apply knows. `depth` is that of the fields which a finding names. */
+/** By an earlier version that is not seen, or a field that only apply knows. `depth` is that of the fields which a finding names. */
 function possibleDrift(manifest: Manifest, within: Path, depth: number): Drift | undefined {
-  const { before, after } = manifest;
+  const { before, after, overwrites, name } = manifest;
+  if (overwrites)
+    return {
+      ...sourceAt(manifest, within),
+      assumption: `the manifest differs from the cluster's \`${name}\`, which is not imported`,
+    };
   const path = before && after ? unknownIn(before, after, within)[0]?.slice(0, depth) : undefined;
   return (
     path && { ...sourceAt(manifest, path), assumption: `\`${path.at(-1)}\`, which is unknown until apply, changes` }
