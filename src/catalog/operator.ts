@@ -49,7 +49,7 @@ export interface ReplicaSet {
   readonly key?: string;
   /** For a `key` that the set leaves out. `{index}` is its place in the list. */
   readonly defaultKey?: string;
-  /** Otherwise the set is described by another resource, which keeps its claims. */
+  /** Otherwise the set is described by another resource, or under another name, and keeps its claims. */
   readonly when?: Condition;
   /** What owns the pods: a StatefulSet, unless set. */
   readonly kind?: string;

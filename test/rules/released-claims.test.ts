@@ -1,4 +1,4 @@
-import { aws, bound, claim, deleted, flagged, kubectl, manifest, quiet } from "../support";
+import { aws, bound, claim, deleted, flagged, kubectl, manifest, quiet, updated } from "../support";
 
 const custom = (kind, spec) => ({
   apiVersion: "operator.victoriametrics.com/v1beta1",
@@ -16,6 +16,12 @@ const LEFT = { lost: {}, fates: { "vmsingle-db": "left-behind" } };
 
 quiet({
   "the operator releases the claim": { plan: [deleted(manifest(single()))], cluster, ...LEFT },
+  "under its legacy name too": {
+    plan: [deleted(manifest(single({ useLegacyNaming: true })))],
+    cluster: ownedBy("VMSingle", "db"),
+    lost: {},
+    fates: { db: "left-behind" },
+  },
   "kubectl waits for a deletion in the background": {
     plan: [deleted(kubectl(single(), { wait: true, delete_cascade: "Background" }))],
     cluster,
@@ -50,5 +56,14 @@ flagged("data-loss", {
     plan: [deleted(kubectl(single(), { delete_cascade: "Foreground" }))],
     error: KUBECTL,
     says: ["foreground"],
+  },
+});
+
+flagged("data-fate-unknown", {
+  "a change to the legacy names starts on a new claim": {
+    plan: [updated(manifest(single()), manifest(single({ useLegacyNaming: true })))],
+    cluster,
+    warning: MANIFEST,
+    says: ["`vmsingle-db` gets another name"],
   },
 });

@@ -74,11 +74,11 @@ function changesOfSets(
     const [from, to] = [old.get(name) ?? undefined, fresh.get(name) ?? undefined];
     if (from && action === "update") {
       if (fresh.get(name) === null) {
-        reportUnknownFate(
-          change,
-          reading,
-          `another resource is to describe \`${name}\`, and its claims stay only if that one keeps their names`,
-        );
+        const isRenamed = [...fresh].some(([other, set]) => set && old.get(other) === null);
+        const reason = isRenamed
+          ? `\`${name}\` gets another name, and so starts on new claims`
+          : `another resource is to describe \`${name}\`, and its claims stay only if that one keeps their names`;
+        reportUnknownFate(change, reading, reason);
         return NONE;
       }
       if (operator.deletesStatefulSets && !to)

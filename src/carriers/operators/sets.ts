@@ -16,7 +16,7 @@ export interface OperatedSet {
   readonly operated: Operated;
 }
 
-/** By name. `null`: another resource describes the set. */
+/** By name. `null`: another resource describes the set, or it has another name. */
 export type OperatedSets = ReadonlyMap<string, OperatedSet | null>;
 
 /** Throws `Unreadable`. @param liveClaims The names of the claims that the cluster shows in the resource's namespace. */

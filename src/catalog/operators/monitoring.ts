@@ -28,13 +28,21 @@ function prometheusOperator(kind: string): Operator {
 const VICTORIA_METRICS = {
   group: "operator.victoriametrics.com",
   expands: true,
-  overriddenBy: ["spec.useLegacyNaming"],
   source: "VictoriaMetrics/operator api/operator/v1beta1, internal/controller/operator/factory",
 };
 
 function victoriaMetricsSet(path: string, name: string, defaultKey: string): ReplicaSet {
   const volume = { path: "storage.volumeClaimTemplate", spec: "spec", key: "metadata.name", defaultKey };
   return { path, name, replicas: "replicaCount", pod: "", volumes: [{ ...volume, claim: "{volume}-{workload}-{i}" }] };
+}
+
+/** `useLegacyNaming` gives a set, and so its claims, the name that the standalone charts use. */
+function underEitherName(set: ReplicaSet, legacyName: string): ReplicaSet[] {
+  const path = "$.spec.useLegacyNaming";
+  return [
+    { ...set, when: { path, isNot: true } },
+    { ...set, name: legacyName, when: { path, is: true } },
+  ];
 }
 
 const BY_RETENTION_POLICY = {
@@ -48,7 +56,7 @@ export const MONITORING_OPERATORS: readonly Operator[] = [
   {
     ...VICTORIA_METRICS,
     kind: "VMSingle",
-    sets: [
+    sets: underEitherName(
       {
         path: "spec",
         kind: "Deployment",
@@ -56,7 +64,8 @@ export const MONITORING_OPERATORS: readonly Operator[] = [
         pod: "",
         volumes: [{ path: "storage", claim: "{workload}", spec: "" }],
       },
-    ],
+      "{name}",
+    ),
     deletesClaims: { path: "spec.removePvcAfterDelete", is: true },
     // factory/finalize/vmsingle.go. The finalizers of its other kinds leave the references alone.
     releasesClaims: true,
@@ -66,14 +75,17 @@ export const MONITORING_OPERATORS: readonly Operator[] = [
     ...BY_RETENTION_POLICY,
     kind: "VMCluster",
     sets: [
-      victoriaMetricsSet("spec.vmstorage", "vmstorage-{name}", "vmstorage-db"),
-      victoriaMetricsSet("spec.vmselect", "vmselect-{name}", "vmselect-cachedir"),
+      ...underEitherName(victoriaMetricsSet("spec.vmstorage", "vmstorage-{name}", "vmstorage-db"), "{name}-vmstorage"),
+      ...underEitherName(
+        victoriaMetricsSet("spec.vmselect", "vmselect-{name}", "vmselect-cachedir"),
+        "{name}-vmselect",
+      ),
     ],
   },
   {
     ...VICTORIA_METRICS,
     ...BY_RETENTION_POLICY,
     kind: "VMAlertmanager",
-    sets: [victoriaMetricsSet("spec", "vmalertmanager-{name}", "vmalertmanager-{name}-db")],
+    sets: underEitherName(victoriaMetricsSet("spec", "vmalertmanager-{name}", "vmalertmanager-{name}-db"), "{name}"),
   },
 ];
