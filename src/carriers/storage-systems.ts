@@ -1,5 +1,6 @@
 // A storage system's controller carries objects too: it registers its drivers, and Longhorn's makes a class.
-import { chartNameOf } from "../catalog/driver-charts";
+import { chartNameOf, driverErasedBy } from "../catalog/driver-charts";
+import { findDriver } from "../catalog/drivers";
 import {
   CEPH_CLUSTER_CHART,
   configMapsOf,
@@ -92,6 +93,12 @@ export class StorageSystems implements StorageSystemFacts {
       );
     for (const system of this.reading.storageSystems)
       if (system.erasesOnUninstall?.chart === chart) this.addErasure(system, resource);
+    // A hook that runs comes first.
+    if (this.uninstalls.some((each) => each.resource === resource)) return;
+    const values = release.valuesOf("installed");
+    const driver = values && driverErasedBy(chart, values);
+    const definition = driver && findDriver(driver)?.volumeDefinition;
+    if (driver && definition) this.uninstalls.push({ system: driver, resource, driver, definition, outcome: "erases" });
   }
 
   private changesOf(

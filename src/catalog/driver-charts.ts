@@ -1,3 +1,5 @@
+import { dig, type JsonObject } from "../util/json";
+
 /** The CSI driver that each project's own Helm chart installs, by the `name` in the `Chart.yaml` of its repository. */
 export const DRIVER_CHARTS: ReadonlyMap<string, string> = new Map([
   ["aws-ebs-csi-driver", "ebs.csi.aws.com"],
@@ -19,6 +21,13 @@ export const DRIVER_CHARTS: ReadonlyMap<string, string> = new Map([
   ["topolvm", "topolvm.io"],
   ["zfs-localpv", "zfs.csi.openebs.io"],
 ]);
+
+/** The driver whose `volumeDefinition` an uninstall of the chart deletes, since it is among the templates and is not kept. */
+export function driverErasedBy(chart: string, values: JsonObject): string | undefined {
+  if (chart === "longhorn") return DRIVER_CHARTS.get(chart);
+  if (chart !== "topolvm" || dig(values, "crd", "annotations", "helm.sh/resource-policy")) return undefined;
+  return values.useLegacy === true ? "topolvm.cybozu.com" : DRIVER_CHARTS.get(chart);
+}
 
 /** From a release's `chart`, which can be a name, a folder, an archive or a URL. */
 export function chartNameOf(chart = ""): string {

@@ -26,6 +26,8 @@ export interface Driver {
   readonly mayBeOffNode?: boolean;
   /** The class parameter that says how many nodes hold a copy of replicated data. */
   readonly replicas?: { readonly parameter: string; readonly byDefault: number };
+  /** The CustomResourceDefinition of the object that it keeps for each volume. It erases a volume whose object is deleted. */
+  readonly volumeDefinition?: string;
   /** Several nodes can read one of those disks at once. */
   readonly sharesReadOnly?: boolean;
   /** The access modes that it provisions as a file system, and as a block device. */

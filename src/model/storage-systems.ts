@@ -1,4 +1,5 @@
 import type { Resource } from "./resource";
+import type { Sentence } from "./sentence";
 
 /** What the plan's objects say of the storage systems that run in the cluster. */
 export interface StorageSystemFacts {
@@ -13,6 +14,10 @@ export interface Uninstall {
   readonly resource: Resource;
   /** Set where one workload serves the volumes: what becomes of it. `driver` is then its provisioner's whole name. */
   readonly server?: "removed" | "restarted" | "perhaps-restarted";
+  /** Set where the system may stay, and the CustomResourceDefinition of its volumes goes: that one's name. */
+  readonly definition?: string;
+  /** What must be so for it to happen. */
+  readonly assumption?: Sentence;
   /** How the names of its drivers end. */
   readonly driver: string;
   /** The `clusterID` of the classes that it serves, where there can be several of the system. */

@@ -6,6 +6,7 @@ import type { Live } from "../carrier";
 import { identityIn, liveObject } from "../live";
 import { claimsMountedBy } from "../pod-template";
 import { hookEventsOf } from "./delivery";
+import { DEFINITION } from "./manifest";
 import { isManagedByHelm, objectsOfRelease, resourcePolicyOf } from "./ownership";
 import type { History } from "./release";
 import type { Rendered } from "./revision";
@@ -22,6 +23,7 @@ export interface InstalledObject {
 
 export const ASSUMPTIONS = {
   localChart: settledBy(CLUSTER_FLAGS, "the local chart is still as it was installed"),
+  madeDefinition: "the release made the definition, which its chart leaves to a `lookup`",
   failedUpgrade: settledBy(CLUSTER_FLAGS, "the last deployed revision is like the failed one that the state names"),
 };
 
@@ -46,9 +48,16 @@ export class Installed {
         : undefined;
     for (const [identity, { json, isUncertain }] of rendered?.objects ?? NONE) {
       const live = this.live(identity);
-      const exists = live !== undefined || (!isUncertain && !cluster.closed.has(String(json.kind)));
+      // No snapshot shows a definition, and much can go with one.
+      const isSupposed = isUncertain && !live && json.kind === DEFINITION;
+      const exists = live !== undefined || isSupposed || (!isUncertain && !cluster.closed.has(String(json.kind)));
       if (exists && hookEventsOf(json).length === 0)
-        this.objects.set(identity, { sent: json, live, assumption, leftOver: this.madeByFailure(live) });
+        this.objects.set(identity, {
+          sent: json,
+          live,
+          assumption: isSupposed ? ASSUMPTIONS.madeDefinition : assumption,
+          leftOver: this.madeByFailure(live),
+        });
     }
     const isExact = rendered !== undefined && assumption === undefined;
     const owned = key === undefined ? NONE : objectsOfRelease(cluster, key);

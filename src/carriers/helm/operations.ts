@@ -7,7 +7,7 @@ import { adopted, kept, type ObjectChange, patched, patchedIfPresent, pruned, un
 import { deliveryOf, hookEventsOf } from "./delivery";
 import type { Installed, InstalledObject } from "./installed";
 import { withLeftOverVolumes } from "./left-over-volumes";
-import type { ChartObject } from "./manifest";
+import { type ChartObject, DEFINITION } from "./manifest";
 import { isManagedByHelm, releaseKey, releaseOf } from "./ownership";
 import type { Release } from "./release";
 import type { Rendered } from "./revision";
@@ -17,6 +17,9 @@ export interface Outcome {
   /** The objects that may or may not be deleted. Their changes keep them. */
   readonly undecided: readonly unknown[];
 }
+
+const DEFINITION_GOES =
+  "the chart no longer makes the definition, which a `lookup` or a value that is unknown until apply decides";
 
 const isMember = ({ json, isUncertain }: ChartObject): boolean => !isUncertain && hookEventsOf(json).length === 0;
 
@@ -44,6 +47,11 @@ export function upgrade(release: Release, installed: Installed, will: Rendered, 
     const successor = will.objects.get(identity);
     if (successor && isMember(successor)) continue;
     const change = old.leftOver === "certainly" ? kept(old) : pruned(old);
+    // The claims that go with a definition are not the release's, so only following its deletion finds them.
+    if (successor?.isUncertain && successor.json.kind === DEFINITION) {
+      changes.push({ ...change, delivery: { ...change.delivery, assumptionBefore: DEFINITION_GOES } });
+      continue;
+    }
     const mayStay =
       successor?.isUncertain ||
       old.leftOver === "perhaps" ||

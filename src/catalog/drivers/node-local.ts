@@ -58,14 +58,16 @@ export const NODE_LOCAL_DRIVERS: readonly Driver[] = [
     blockModes: ONE_NODE,
     modeRefusal: "only ReadwriteOnce access mode is supported",
     topologyKey: "openebs.io/nodename",
-    source: "openebs/lvm-localpv pkg/driver/controller.go",
+    volumeDefinition: "lvmvolumes.local.openebs.io",
+    source: "openebs/lvm-localpv pkg/driver/controller.go, pkg/mgmt/volume/volume.go",
   },
   {
     ...LOGICAL_VOLUME,
     // It checks no mode when it creates a volume.
     name: "zfs.csi.openebs.io",
     topologyKey: "openebs.io/nodeid",
-    source: "openebs/zfs-localpv pkg/driver/controller.go",
+    volumeDefinition: "zfsvolumes.zfs.openebs.io",
+    source: "openebs/zfs-localpv pkg/driver/controller.go, pkg/mgmt/volume/volume.go",
   },
   ...["topolvm.io", "topolvm.cybozu.com"].map((name) => ({
     ...LOGICAL_VOLUME,
@@ -74,7 +76,9 @@ export const NODE_LOCAL_DRIVERS: readonly Driver[] = [
     blockModes: ONE_NODE,
     modeRefusal: "unsupported access mode",
     topologyKey: `topology.${name}/node`,
-    source: "topolvm/topolvm constants.go, internal/driver/controller.go",
+    volumeDefinition: `logicalvolumes.${name}`,
+    source:
+      "topolvm/topolvm constants.go, internal/driver/controller.go, internal/controller/logicalvolume_controller.go",
   })),
   {
     name: "microk8s.io/hostpath",

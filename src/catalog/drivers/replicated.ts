@@ -57,6 +57,7 @@ export const REPLICATED_DRIVERS: readonly Driver[] = [
     dataLocation: "replicated",
     rootOwned: true,
     replicas: { parameter: "numberOfReplicas", byDefault: 3 },
-    source: "longhorn/longhorn-manager csi/controller_server.go",
+    volumeDefinition: "volumes.longhorn.io",
+    source: "longhorn/longhorn-manager csi/controller_server.go, controller/volume_controller.go",
   },
 ];

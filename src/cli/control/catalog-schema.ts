@@ -105,6 +105,7 @@ const TRAITS = {
   disk: flag,
   dataLocation: v.optional(choice(["node", "replicated", "off-node"])),
   mayBeOffNode: flag,
+  volumeDefinition: someText,
   replicas: v.optional(fields({ parameter: text, byDefault: wholeNumber(1) })),
   sharesReadOnly: flag,
   filesystemModes: accessModes,

@@ -1,10 +1,12 @@
-// What removing Longhorn, Rook or an NFS server does to the volumes that it holds.
+// What removing Longhorn, Rook, an NFS server or a driver's records does to the volumes that it holds.
 import { annotationOf, keyOf, parameterOf, PROVISIONED_BY_ANNOTATION, sourceOf } from "../../model/objects";
+import { removes } from "../../model/resource";
 import type { Uninstall } from "../../model/storage-systems";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { Doubt } from "../../model/doubt";
+import { DOUBTS } from "../doubts";
 import { type ClaimInstance, type Problem, problemOf, refOf } from "../problem";
 import { existingClaims, hasData, removedClaims, volumeEntryOf } from "../review/removals";
 import { type ApplyVerdict, bothVerdicts } from "../verdicts";
@@ -21,7 +23,8 @@ const notConfirmedByHand = ({ system }: Uninstall): Doubt => ({
 
 /** An uninstall says more than that a driver goes, so its problem takes the place of that one. */
 export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T): T {
-  const uninstalls = cluster.world.storageSystems?.uninstalls ?? NONE;
+  const ofSystems = cluster.world.storageSystems?.uninstalls ?? NONE;
+  const uninstalls = [...ofSystems, ...deletedDefinitions(cluster, ofSystems)];
   if (uninstalls.length === 0 || removedCluster(cluster)) return effects;
   const existing = existingClaims(cluster);
   const deleted = removedClaims(cluster, existing);
@@ -37,7 +40,8 @@ export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T):
     const removal = { how: "uninstall", resource, uninstall } as const;
     if (outcome === "erases" || outcome === "abandons") {
       const certain = outcome === "erases" && uninstall.server !== "perhaps-restarted";
-      for (const pvc of pvcs) lost.push({ pvc, removal, certain, doubts: NONE });
+      const doubts = uninstall.assumption ? [DOUBTS.ofCarrier(uninstall.assumption)] : NONE;
+      for (const pvc of pvcs) lost.push({ pvc, removal, certain: certain && doubts.length === 0, doubts });
       if (pvcs.length === 0 && !cluster.isClosed("PersistentVolumeClaim")) problems.push(lossOfUnlistedClaims(removal));
       continue;
     }
@@ -50,6 +54,18 @@ export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T):
       problems.push(problemOf({ kind: "uninstall-blocked", uninstall, claims }, { doubts, affected: claims }));
   }
   return { ...effects, lost, affected, problems };
+}
+
+/** A definition takes all its objects along. An uninstall that has a hook ends or fails before it comes to that. */
+function deletedDefinitions({ world, drivers }: Cluster, ofSystems: readonly Uninstall[]): Uninstall[] {
+  return world.changes.flatMap(({ resource, action, before, delivery }) => {
+    if (before?.kind !== "Other" || !before.defines || !removes(action) || resource.deposed) return NONE;
+    const { name: driver, volumeDefinition: definition } =
+      drivers.find(({ volumeDefinition }) => volumeDefinition === before.name) ?? {};
+    if (!driver || ofSystems.some((other) => other.resource === resource && other.driver === driver)) return NONE;
+    const assumption = delivery.assumptionBefore;
+    return { system: driver, resource, driver, definition, assumption, outcome: "erases" } as const;
+  });
 }
 
 /** What the uninstalls that do not go through make of the apply. */

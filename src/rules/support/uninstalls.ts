@@ -1,6 +1,8 @@
+import type { Resource } from "../../model/resource";
 import type { Uninstall } from "../../model/storage-systems";
 import type { CauseOf, Problem } from "../../predict/problem";
-import { advice } from "../remedy";
+import { shellWord } from "../../util/shell";
+import { advice, type Remedy, shell } from "../remedy";
 import { atReplacement, type Explanation } from "./rule";
 import { claimsNamed, code, will } from "./words";
 
@@ -19,8 +21,31 @@ function serverEnding(fate: keyof typeof SERVER_FATES, isEphemeral: boolean): Om
   return { because, notes: [note], remedies: [fate === "removed" ? MOVE_FIRST : copyFirst] };
 }
 
+function keepDefinition({ carrier, action }: Resource, definition: string): Remedy {
+  if (carrier !== "helm") return MOVE_FIRST;
+  return action === "update"
+    ? shell(
+        "first annotate it to be kept; no snapshot shows that, so then accept this finding",
+        `kubectl annotate crd ${shellWord(definition)} helm.sh/resource-policy=keep`,
+      )
+    : advice("keep the release, or first apply values that annotate the definition `helm.sh/resource-policy: keep`");
+}
+
+function definitionRemoval({ resource, driver }: Uninstall, definition: string): Account {
+  return {
+    at: atReplacement(resource),
+    because: `the CustomResourceDefinition ${code(definition)} is deleted, and with it the driver's record of each volume`,
+    notes: [
+      `whenever ${code(driver)} next runs, it erases the volumes whose records are deleted, whatever their reclaim policy`,
+    ],
+    remedies: [keepDefinition(resource, definition)],
+  };
+}
+
 /** Why the data of a storage system's volumes goes. */
-export function uninstallRemoval({ system, resource, outcome, confirmedBy, server }: Uninstall): Account {
+export function uninstallRemoval(uninstall: Uninstall): Account {
+  const { system, resource, outcome, confirmedBy, server, definition } = uninstall;
+  if (definition) return definitionRemoval(uninstall, definition);
   if (server) return { at: atReplacement(resource), ...serverEnding(server, outcome === "erases") };
   const because =
     system !== "Rook"
