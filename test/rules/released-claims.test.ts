@@ -16,6 +16,11 @@ const LEFT = { lost: {}, fates: { "vmsingle-db": "left-behind" } };
 
 quiet({
   "the operator releases the claim": { plan: [deleted(manifest(single()))], cluster, ...LEFT },
+  "as it does that of a VLogs": {
+    plan: [deleted(manifest(custom("VLogs", { storage })))],
+    cluster: ownedBy("VLogs", "vlogs-db"),
+    lost: {},
+  },
   "under its legacy name too": {
     plan: [deleted(manifest(single({ useLegacyNaming: true })))],
     cluster: ownedBy("VMSingle", "db"),

@@ -45,6 +45,19 @@ function underEitherName(set: ReplicaSet, legacyName: string): ReplicaSet[] {
   ];
 }
 
+function singleNode(kind: string): Operator {
+  const volumes = [{ path: "storage", claim: "{workload}", spec: "" }];
+  const set = { path: "spec", kind: "Deployment", name: `${kind.toLowerCase()}-{name}`, pod: "", volumes };
+  return {
+    ...VICTORIA_METRICS,
+    kind,
+    sets: underEitherName(set, "{name}"),
+    deletesClaims: { path: "spec.removePvcAfterDelete", is: true },
+    // factory/finalize/vmsingle.go and vlogs.go. The finalizers of its other kinds leave the references alone.
+    releasesClaims: true,
+  };
+}
+
 const BY_RETENTION_POLICY = {
   deletesClaims: { path: "persistentVolumeClaimRetentionPolicy.whenDeleted", is: "Delete" },
   deletesOnScaleDown: { path: "persistentVolumeClaimRetentionPolicy.whenScaled", is: "Delete" },
@@ -53,23 +66,8 @@ const BY_RETENTION_POLICY = {
 export const MONITORING_OPERATORS: readonly Operator[] = [
   prometheusOperator("Prometheus"),
   prometheusOperator("Alertmanager"),
-  {
-    ...VICTORIA_METRICS,
-    kind: "VMSingle",
-    sets: underEitherName(
-      {
-        path: "spec",
-        kind: "Deployment",
-        name: "vmsingle-{name}",
-        pod: "",
-        volumes: [{ path: "storage", claim: "{workload}", spec: "" }],
-      },
-      "{name}",
-    ),
-    deletesClaims: { path: "spec.removePvcAfterDelete", is: true },
-    // factory/finalize/vmsingle.go. The finalizers of its other kinds leave the references alone.
-    releasesClaims: true,
-  },
+  singleNode("VMSingle"),
+  singleNode("VLogs"),
   {
     ...VICTORIA_METRICS,
     ...BY_RETENTION_POLICY,
