@@ -1,4 +1,5 @@
 import type { Labels, Requirement } from "./labels";
+import type { NodePlugin } from "./node-changes";
 import type { StorageClass, Taint, VolumeSource } from "./objects";
 import type { Resource } from "./resource";
 
@@ -48,6 +49,7 @@ export interface CloudCluster {
   /** CSI drivers that add-ons or settings turn on, and those of the platform that they turn off. */
   readonly addedDrivers: readonly string[];
   readonly removedDrivers: readonly string[];
+  readonly nodePlugins?: readonly NodePlugin[];
   readonly addedClasses: readonly StorageClass[];
   readonly fargate: readonly FargateSelector[];
   readonly addOnsWithoutCredentials: readonly AddOnWithoutCredentials[];

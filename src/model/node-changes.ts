@@ -3,7 +3,8 @@ import { needsCluster } from "./doubt";
 import type { Node } from "./objects";
 import type { Path, Resource } from "./resource";
 import type { Sentence } from "./sentence";
-import type { Name } from "./unknown";
+import { type Name, serialize } from "./unknown";
+import type { Pod, PodSpec } from "./workload";
 
 /** The nodes that go, change and come, and the drivers that go, under a cluster's existing volumes. */
 export interface NodeChanges {
@@ -11,6 +12,7 @@ export interface NodeChanges {
   readonly updated?: readonly NodeUpdate[];
   readonly added?: readonly NewNodes[];
   readonly removedDrivers?: readonly DriverRemoval[];
+  readonly nodePlugins?: readonly NodePlugin[];
   /** Drivers that a release has after the apply, so that removing another installation leaves them. */
   readonly installedDrivers?: readonly string[];
   /** Clusters that the plan deletes or replaces, and that no snapshot is tied to. */
@@ -87,5 +89,29 @@ export interface DriverRemoval extends ChangeSource {
   /** The name that it registers under. */
   readonly driver: string;
   /** Only this DaemonSet of it goes: from these nodes, or else from all. */
-  readonly nodePlugin?: { readonly name: Name; readonly nodes?: readonly Name[] };
+  readonly nodePlugin?: {
+    readonly name: Name;
+    readonly nodes?: readonly Name[];
+    /** These pods leave the nodes, and it is where they go that it does not run. */
+    readonly evicted?: readonly Pod[];
+  };
+  /** It would install the driver again, but is created while the old installation is still there. */
+  readonly rival?: Resource;
+}
+
+/** A driver's DaemonSet that lasts, though the apply may move it or change the nodes under it. */
+export interface NodePlugin extends ChangeSource {
+  readonly driver: string;
+  readonly name: Name;
+  readonly before: PodSpec;
+  /** Of each DaemonSet that serves the driver afterwards. */
+  readonly after: readonly PodSpec[];
+  /** The nodes of its pods, where the snapshot has those. */
+  readonly hosts?: ReadonlySet<unknown>;
+}
+
+/** Whether it could leave a node that stays as it is. */
+export function isMoved({ before, after }: NodePlugin): boolean {
+  const placementOf = (pod: PodSpec): string => serialize([pod.nodeSelector, pod.nodeAffinity, pod.tolerations]);
+  return after.every((pod) => placementOf(pod) !== placementOf(before));
 }

@@ -94,8 +94,9 @@ export function readWorlds(terraform: TerraformPlan, inputs: Inputs): Plan {
   });
   const disks = disksByCluster(cloud.disks, contents);
   notChecked.push(...assumedDisks(cloud.disks, contents));
-  const seen = contents.map(({ live, closed, nodeManifests }, index) => ({
+  const seen = contents.map(({ live, closed, changes, nodeManifests }, index) => ({
     live,
+    changes,
     closed,
     nodeManifests,
     context: clusters[index]?.snapshot?.context,

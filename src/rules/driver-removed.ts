@@ -6,7 +6,8 @@ import { claimsNamed, code, codes, listed, named, will } from "./support/words";
 
 function whatGoes(driver: string, nodePlugin: DriverRemoval["nodePlugin"]): string {
   if (!nodePlugin) return `the driver ${code(driver)} is removed`;
-  const { nodes } = nodePlugin;
+  const { nodes, evicted } = nodePlugin;
+  if (evicted) return `the node plugin of the driver ${code(driver)} will not run where the evicted pods go`;
   const from = nodes ? ` from ${nodes.length > 1 ? "nodes" : "node"} ${codes(nodes.map(show))}` : "";
   return `the node plugin of the driver ${code(driver)} is removed${from}`;
 }
@@ -16,7 +17,10 @@ export const driverRemoved = defineRule({
   summary: "The apply removes a CSI driver that existing volumes need",
   severity: "error",
   causes: {
-    "driver-removed": ({ driverRemoval: { driver, resource, path = [], nodePlugin }, claims, evicted }, problem) => ({
+    "driver-removed": (
+      { driverRemoval: { driver, resource, path = [], nodePlugin, rival }, claims, evicted },
+      problem,
+    ) => ({
       at: resource && atResource(resource, ...path),
       message: `${claimsNamed(claims)} ${will(problem)} be stranded: ${whatGoes(driver, nodePlugin)}`,
       notes: [
@@ -31,8 +35,12 @@ export const driverRemoved = defineRule({
       remedies: [
         nodePlugin
           ? advice("keep the node plugin on every node whose pods mount the driver's volumes")
-          : advice("keep the driver until its volumes are gone, or install it in another way in the same apply"),
-        resource?.type === "aws_eks_addon" &&
+          : rival
+            ? advice(`add a \`moved\` block to ${code(rival.address)}`)
+            : advice("keep the driver until its volumes are gone, or install it in another way in the same apply"),
+        !nodePlugin &&
+          !rival &&
+          resource?.type === "aws_eks_addon" &&
           advice("to manage it yourself from now on, first apply `preserve = true`, which leaves it running"),
       ],
       atMost: evicted.length > 0 ? "error" : "warning",

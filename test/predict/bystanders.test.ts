@@ -17,6 +17,7 @@ import {
   planOf,
   replaced,
   reportOf,
+  resource,
   running,
   typed,
   updated,
@@ -42,6 +43,13 @@ const CHANGES = [
   updated(nodeGroup(), nodeGroup({ version: "1.34" })),
   updated(nodeGroup(), nodeGroup({ taint: [{ key: "a", value: "b", effect: "NO_EXECUTE" }] })),
 ];
+
+const addOn = (pool?) =>
+  resource("aws_eks_addon", "ebs", {
+    cluster_name: "main",
+    addon_name: "aws-ebs-csi-driver",
+    configuration_values: JSON.stringify({ node: { nodeSelector: { "eks.amazonaws.com/nodegroup": pool } } }),
+  });
 
 const app = fc.record({
   nodes: fc.subarray(NODES, { maxLength: 2 }),
@@ -87,11 +95,13 @@ it("gives the same report as a plan for which every object is decoded", () => {
     fc.constantFrom({}, { "pvc-preflight/disposable": "true" }),
     fc.constantFrom({}, { apart: ZONE }, { nodeSelector: { "eks.amazonaws.com/nodegroup": "workers" } }),
     fc.subarray(NODES, { maxLength: 2 }),
+    fc.constantFrom([], kept(addOn("workers")), updated(addOn(), addOn("workers"))),
   );
-  const property = fc.property(setUp, ([apps, change, limit, annotations, newer, servers]) => {
+  const property = fc.property(setUp, ([apps, change, limit, annotations, newer, servers, driver]) => {
+    const labels = { "kubernetes.io/os": "linux" };
     const nodes = [
-      eksNodes("workers", ["a", "b"], { limit, drivers: { [EBS]: ZONE, [LONGHORN]: null } }),
-      eksNodes("other", ["a", "b", "a"], { limit }),
+      eksNodes("workers", ["a", "b"], { labels, limit, drivers: { [EBS]: ZONE, [LONGHORN]: null } }),
+      eksNodes("other", ["a", "b", "a"], { labels, limit }),
     ];
     const cluster = awsOn(
       nodes,
@@ -103,12 +113,12 @@ it("gives the same report as a plan for which every object is decoded", () => {
       namespace("unrelated"),
     );
     const [short, whole] = [[], kept(typed(namespace("unrelated")))].map((more) => {
-      const { findings, changes, dataLoss, notChecked } = reportOf({ plan: [SUBNETS, change, more], cluster });
+      const { findings, changes, dataLoss, notChecked } = reportOf({ plan: [SUBNETS, change, driver, more], cluster });
       return { findings, changes, dataLoss, notChecked };
     });
     expect(short).toEqual(whole);
   });
-  fc.assert(property, { seed: 1, numRuns: 100 });
+  fc.assert(property, { seed: 1, numRuns: 150 });
 });
 
 it("decodes neither the pods that run on nor their volumes", () => {

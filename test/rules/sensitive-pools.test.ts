@@ -1,6 +1,6 @@
 import { expect, it } from "vitest";
-import { deleted, HOSTNAME, kept, reportOf, sensitive, updated } from "../support";
-import { gkeCluster, gkeNodes, gkePool, withDatabase } from "../support/pools";
+import { deleted, HOSTNAME, kept, replaced, reportOf, resource, sensitive, updated } from "../support";
+import { eksNodes, gkeCluster, gkeNodes, gkePool, nodeGroup, withDatabase } from "../support/pools";
 
 const LOCAL = { volumeOn: ({ name }) => ({ source: { local: { path: "/mnt" } }, on: { [HOSTNAME]: name } }) };
 const ZONES = ["europe-west1-b", "europe-west1-d"];
@@ -21,6 +21,16 @@ it.each([
   const report = reportOf({ plan, cluster: withDatabase(NODES) });
   expect(errorsOf(report)).toEqual(["volume-stranded"]);
   expect(JSON.stringify(report)).not.toContain(ZONES[1]);
+});
+
+it("follows the sensitive zones of subnets, and does not print them", () => {
+  const subnets = ZONES.map((zone, index) =>
+    kept(resource("aws_subnet", `s${index}`, { id: `subnet-${index}`, availability_zone: sensitive(zone) })),
+  );
+  const plan = [subnets, replaced(nodeGroup({ zones: ["0"] }), nodeGroup({ zones: ["1"] }))];
+  const report = reportOf({ plan, cluster: withDatabase(eksNodes("workers", ZONES.slice(0, 1))) });
+  expect(errorsOf(report)).toEqual(["volume-stranded"]);
+  for (const zone of ZONES) expect(JSON.stringify(report)).not.toContain(zone);
 });
 
 it("follows a sensitive size", () => {

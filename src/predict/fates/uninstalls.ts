@@ -29,10 +29,11 @@ export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T):
   const existing = existingClaims(cluster);
   const deleted = removedClaims(cluster, existing);
   const lost = [...effects.lost];
-  const affected = effects.affected.filter((one) => !uninstalls.some(({ resource }) => resource === one.resource));
+  const affected = effects.affected.filter((one) => !ofSystems.some(({ resource }) => resource === one.resource));
+  const sure = uninstalls.filter(({ assumption }) => !assumption);
   const problems = effects.problems.filter(
     ({ cause }) =>
-      cause.kind !== "driver-removed" || !uninstalls.some(({ driver }) => cause.driverRemoval.driver.endsWith(driver)),
+      cause.kind !== "driver-removed" || !sure.some(({ driver }) => cause.driverRemoval.driver.endsWith(driver)),
   );
   for (const uninstall of uninstalls) {
     const { outcome, resource } = uninstall;

@@ -1,6 +1,6 @@
 import { NODE_NAME, oneOf, requirementsIn } from "../../model/labels";
 import type { NodeRemoval, NodeUpdate } from "../../model/node-changes";
-import { type Claim, type Key, keyOf } from "../../model/objects";
+import { type Claim, type Key, keyOf, sourceOf } from "../../model/objects";
 import { isUnknown, known, knownItems } from "../../model/unknown";
 import { hasOrdinal, hasStorage, type Pod, type PodSpec, type Workload } from "../../model/workload";
 import { NONE } from "../../util/collections";
@@ -153,6 +153,12 @@ export function topologyOfClaim(cluster: Cluster, key: Key): Topology {
   const { claims, volumes } = cluster.inventory;
   const volume = volumes.named(claims.get(key)?.live?.volumeName)?.live;
   return volume ? cluster.topologyOf(volume) : ANYWHERE;
+}
+
+export function driverOfClaim(cluster: Cluster, key: Key): string | undefined {
+  const { claims, volumes } = cluster.inventory;
+  const source = sourceOf(volumes.named(claims.get(key)?.live?.volumeName)?.live);
+  return source && cluster.driverNameOf(source);
 }
 
 /** The pods whose workload says more than they do: the plan changes it or takes it away, or it names their node. */

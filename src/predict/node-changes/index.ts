@@ -1,9 +1,9 @@
 import type { Doubt } from "../../model/doubt";
 import type { DriverRemoval, NodeChanges } from "../../model/node-changes";
-import { type Claim, type Key, keyOf, sourceOf, type Volume } from "../../model/objects";
+import { type Claim, type Key, keyOf, type Volume } from "../../model/objects";
 import type { Resource } from "../../model/resource";
 import type { Pod, Workload } from "../../model/workload";
-import { addTo, distinct, groupBy, NONE } from "../../util/collections";
+import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { Nodes } from "../cluster/nodes";
 import { DOUBTS } from "../doubts";
@@ -16,6 +16,7 @@ import {
   displacedClaims,
   displacedPods,
   displacedWorkloads,
+  driverOfClaim,
   isEvicted,
   isRunning,
   lastingClaim,
@@ -25,6 +26,7 @@ import { barePods, lostHostPaths, partedPods } from "./evictions";
 import { behindLostReplicas, heldBackPods } from "./held-back";
 import { LiveSets } from "./live-sets";
 import { DataFinder } from "./lost-data";
+import { LostPlugin } from "./lost-plugins";
 import { NodesAfter } from "./nodes-after";
 import { doubtsOf, workloadsOf } from "./references";
 import { Placement, type Stranding } from "./stranding";
@@ -44,7 +46,7 @@ type Affected = NodeEffects["affected"][number];
 
 /** What changes of nodes and drivers do to the claims and pods of the snapshot, whoever manages them. */
 export function predictNodeChanges(cluster: Cluster, nodes: Nodes, changes: NodeChanges): NodePrediction {
-  return new Impact(cluster, new NodesAfter(cluster, nodes, changes), changes.removedDrivers ?? NONE).predict();
+  return new Impact(cluster, new NodesAfter(cluster, nodes, changes), changes).predict();
 }
 
 class Impact {
@@ -54,29 +56,36 @@ class Impact {
   private readonly notChecked: Doubt[] = [];
   private readonly stuck = new Map<Pod | Workload, boolean>();
   private readonly sets: LiveSets;
+  private readonly plugins: readonly LostPlugin[];
+  /** A claim is told of under the first that it needs. */
+  private readonly removedDrivers: DriverRemoval[];
 
   constructor(
     private readonly cluster: Cluster,
     private readonly after: NodesAfter,
-    private readonly removedDrivers: readonly DriverRemoval[],
+    { removedDrivers = NONE, nodePlugins = NONE }: NodeChanges,
   ) {
     this.sets = new LiveSets(cluster);
+    this.plugins = nodePlugins.map((plugin) => new LostPlugin(cluster, after, plugin));
+    this.removedDrivers = [...removedDrivers];
   }
 
   predict(): NodePrediction {
     const { cluster, after, problems, notChecked, stuck } = this;
     const finder = new DataFinder(cluster, after);
-    const withoutDriver = new Map<DriverRemoval, Claim[]>();
+    const claims: Claim[] = [];
     for (const key of cluster.inventory.claims.keys()) {
       const claim = lastingClaim(cluster, key);
       const volume = cluster.inventory.volumes.named(claim?.volumeName)?.live;
       if (!claim || !volume) continue;
       this.findLoss(finder, claim, volume);
-      const removal = this.removedDrivers.length > 0 && !this.lost.has(key) && this.driverRemovalOf(claim, volume);
-      if (removal) addTo(withoutDriver, removal, claim);
+      if (!this.lost.has(key)) claims.push(claim);
     }
     if (after.removals.size + after.updates.size > 0) this.reschedule();
-    for (const [removal, claims] of withoutDriver) this.loseDriver(removal, claims);
+    this.removedDrivers.push(...this.plugins.flatMap((plugin) => plugin.fromStayingNodes()));
+    if (this.removedDrivers.length > 0)
+      for (const [removal, group] of groupBy(claims, (claim) => this.driverRemovalOf(claim)))
+        if (removal) this.loseDriver(removal, group);
     const released = this.releaseTerminating(finder);
     return {
       lost: [...this.lost.values()],
@@ -119,9 +128,8 @@ class Impact {
     for (const pod of this.podsOf(claim)) this.markStuck(pod, certain && doubts.length === 0);
   }
 
-  private driverRemovalOf(claim: Claim, volume: Volume): DriverRemoval | undefined {
-    const source = sourceOf(volume);
-    const name = source && this.cluster.driverNameOf(source);
+  private driverRemovalOf(claim: Claim): DriverRemoval | undefined {
+    const name = driverOfClaim(this.cluster, keyOf(claim));
     return this.removedDrivers.find(
       (removal) =>
         removal.driver === name && (!removal.nodePlugin?.nodes || this.podsWithout(removal, claim).length > 0),
@@ -130,8 +138,10 @@ class Impact {
 
   /** The claim's pods on the nodes that lose the driver. */
   private podsWithout({ nodePlugin }: DriverRemoval, claim: Claim): Pod[] {
-    const nodes = nodePlugin?.nodes;
-    return this.podsOf(claim).filter(({ spec }) => !nodes || nodes.some((name) => name === spec.nodeName));
+    const { nodes, evicted } = nodePlugin ?? {};
+    return this.podsOf(claim).filter(
+      (pod) => evicted?.includes(pod) ?? nodes?.includes(pod.spec.nodeName ?? "") ?? true,
+    );
   }
 
   private reschedule(): void {
@@ -163,6 +173,7 @@ class Impact {
       ...heldBackPods(cluster, after, sets, placed, [...unplaced]),
       ...lostHostPaths(cluster, after),
     );
+    this.removedDrivers.push(...this.plugins.flatMap((plugin) => plugin.ofEvictedPods(placed, placement)));
     for (const parting of partedPods(cluster, placed, placement)) {
       this.problems.push(parting.problem);
       for (const pod of parting.pods) this.markStuck(pod, false);

@@ -1,65 +1,68 @@
 // The kubelet mounts a driver's volumes only on a node where the driver's DaemonSet has a pod.
-import type { DriverRemoval } from "../../model/node-changes";
-import type { Node } from "../../model/objects";
-import { known, serialize } from "../../model/unknown";
-import type { Workload } from "../../model/workload";
+import type { DriverRemoval, NodePlugin } from "../../model/node-changes";
+import { known } from "../../model/unknown";
+import type { PodSpec, Workload } from "../../model/workload";
 import { distinct, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
-import { type Entry, finalOf, isAltered, isCreated } from "../cluster/inventory";
+import { type Entry, finalOf, isCreated } from "../cluster/inventory";
+import type { NodeInfo } from "../cluster/node-info";
 import { ownReason } from "../simulate/node-filters";
 
 /** The DaemonSet controller has its pods tolerate a node's conditions. */
 const CONDITION_TAINT = "node.kubernetes.io/";
 
-/** The drivers whose node plugin the apply deletes, or takes off some nodes. */
-export function removedNodePlugins(cluster: Cluster): DriverRemoval[] {
-  const entries = [...cluster.inventory.workloads.values()];
-  return entries.flatMap((entry) => {
-    if (!entry.current?.pluginFolders || !isAltered(entry)) return NONE;
-    const [driver, ...others] = driversOf(cluster, entry.current, "before");
-    const isClear = driver !== undefined && others.length === 0 && !comesUnseen(cluster, driver);
-    return isClear ? (removalOf(cluster, driver, entry, entries) ?? NONE) : NONE;
-  });
+export interface PlannedPlugins {
+  readonly removed: readonly DriverRemoval[];
+  readonly lasting: readonly NodePlugin[];
 }
 
-function removalOf(
+/** The node plugins among the plan's objects: those that the apply deletes, and the others. */
+export function plannedPlugins(cluster: Cluster): PlannedPlugins {
+  const entries = [...cluster.inventory.workloads.values()];
+  const fates = entries.flatMap((entry) => {
+    if (!entry.current?.pluginFolders) return NONE;
+    const [driver, ...others] = driversOf(cluster, entry.current, "before");
+    const isClear = driver !== undefined && others.length === 0 && !comesUnseen(cluster, driver);
+    return isClear ? (fateOf(cluster, driver, entry, entries) ?? NONE) : NONE;
+  });
+  return {
+    removed: fates.flatMap((fate) => ("before" in fate ? NONE : fate)),
+    lasting: fates.flatMap((fate) => ("before" in fate ? fate : NONE)),
+  };
+}
+
+function fateOf(
   cluster: Cluster,
   driver: string,
   entry: Entry<Workload>,
   entries: readonly Entry<Workload>[],
-): DriverRemoval | undefined {
-  const { inventory, world } = cluster;
+): DriverRemoval | NodePlugin | undefined {
+  const { inventory } = cluster;
   const [old, change] = [entry.current, entry.remover ?? entry.writer];
-  if (!old || !change) return undefined;
+  if (!old) return undefined;
   const remaining = entries.flatMap((each) => {
     const plugin = finalOf(each);
     return plugin && mayServe(cluster, plugin, driver, old) ? { plugin, each } : NONE;
   });
-  const updated = world.nodeChanges?.updated?.flatMap(({ nodes }) => nodes) ?? NONE;
-  const isServed = (node: Node): boolean =>
-    remaining.some(({ plugin }) => runsOn(plugin, updated.find(({ name }) => name === node.name) ?? node));
   const nodes = [...inventory.nodes.values()].flatMap(({ live }) => live ?? NONE);
-  const hosts = new Set(inventory.livePods.ownedBy(old).map(({ spec }) => spec.nodeName));
-  const served = nodes.filter((node) => runsOn(old, node) && (hosts.size === 0 || hosts.has(node.name)));
+  const pods = inventory.livePods.ownedBy(old);
+  const hosts = pods.length > 0 ? new Set(pods.map(({ spec }) => spec.nodeName)) : undefined;
+  const served = nodes.filter((node) => runsOn(old.pod, node) && (hosts?.has(node.name) ?? true));
   if (nodes.length > 0 && served.length === 0) return undefined;
-  const assumption = hosts.size === 0 ? change.delivery.assumptionBefore : undefined;
-  const removal = { driver, resource: change.resource, assumption };
-  // With no node in sight, another placement may leave out any of them.
-  if (nodes.length === 0)
-    return remaining.some(({ plugin }) => placementOf(plugin) === placementOf(old))
-      ? undefined
-      : { ...removal, nodePlugin: { name: old.name, nodes: NONE } };
+  const source = {
+    driver,
+    resource: change?.resource,
+    assumption: hosts ? undefined : change?.delivery.assumptionBefore,
+  };
   // One that is new or updated may be meant for nodes that are yet to come.
   const isIdle = ({ plugin, each }: (typeof remaining)[number]): boolean =>
-    each !== entry && !isCreated(each) && each.current !== undefined && !nodes.some((node) => runsOn(plugin, node));
+    each !== entry && !isCreated(each) && each.current !== undefined && !nodes.some((node) => runsOn(plugin.pod, node));
   // The driver's other nodes have it from a DaemonSet that the plan need not show.
   const hasOthers = nodes.some(
     (node) => !served.includes(node) && inventory.csiNodes.named(node.name)?.live?.drivers.has(driver),
   );
-  if (!hasOthers && remaining.every(isIdle)) return { ...removal, nodePlugin: { name: old.name } };
-  const going = new Set(world.nodeChanges?.removed?.flatMap((each) => each.nodes.map(({ name }) => name)));
-  const left = served.filter((node) => !isServed(node) && !going.has(node.name)).map(({ name }) => name);
-  return left.length > 0 ? { ...removal, nodePlugin: { name: old.name, nodes: left } } : undefined;
+  if (nodes.length > 0 && !hasOthers && remaining.every(isIdle)) return { ...source, nodePlugin: { name: old.name } };
+  return { ...source, name: old.name, before: old.pod, after: remaining.map(({ plugin }) => plugin.pod), hosts };
 }
 
 /** Its socket is usually in a folder of the driver's name. Otherwise the CSIDriver that comes with it tells. */
@@ -98,10 +101,6 @@ function comesUnseen({ inventory, world }: Cluster, driver: string): boolean {
   return Boolean(isByController) || Boolean(world.cloud?.addedDrivers.includes(driver));
 }
 
-function placementOf({ pod }: Workload): string {
-  return serialize([pod.nodeSelector, pod.nodeAffinity, pod.tolerations]);
-}
-
-function runsOn({ pod }: Workload, { labels, taints }: Node): boolean {
+export function runsOn(pod: PodSpec, { labels, taints }: Pick<NodeInfo, "labels" | "taints">): boolean {
   return !ownReason(pod, { labels, taints: taints.filter(({ key }) => !key.startsWith(CONDITION_TAINT)) });
 }

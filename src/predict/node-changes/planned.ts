@@ -1,5 +1,12 @@
 import { doubtAt } from "../../model/doubt";
-import { type DriverRemoval, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
+import {
+  type ChangeSource,
+  type DriverRemoval,
+  isMoved,
+  type NodeChanges,
+  showsVolumesInUse,
+  VOLUMES_NOT_SEEN,
+} from "../../model/node-changes";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -8,19 +15,34 @@ import type { Nodes } from "../cluster/nodes";
 import { DOUBTS } from "../doubts";
 import { removedCluster } from "../fates/cluster-removal";
 import { type NodePrediction, predictNodeChanges } from ".";
-import { removedNodePlugins } from "./node-plugins";
+import { plannedPlugins } from "./node-plugins";
 
 const NO_EFFECTS: NodePrediction = { lost: NONE, affected: NONE, problems: NONE, notChecked: NONE, stuck: new Map() };
 
 /** What the plan's own changes of nodes and drivers do. */
 export function predictPlannedNodeChanges(cluster: Cluster, nodes: Nodes): NodePrediction {
   if (removedCluster(cluster)) return NO_EFFECTS;
-  const changes = { ...cluster.world.nodeChanges, removedDrivers: removedDrivers(cluster) };
-  if (!changes.removed?.length && !changes.updated?.length && changes.removedDrivers.length === 0) return NO_EFFECTS;
+  const changes = { ...cluster.world.nodeChanges, ...changesOfDrivers(cluster) };
+  const sources = [...changes.removedDrivers, ...changes.nodePlugins.filter(isMoved)];
+  if (!changes.removed?.length && !changes.updated?.length && sources.length === 0) return NO_EFFECTS;
   if (showsVolumesInUse(cluster.world)) return predictNodeChanges(cluster, nodes, changes);
+  return { ...NO_EFFECTS, notChecked: sources.map(({ resource }) => doubtAt(VOLUMES_NOT_SEEN, resource?.address)) };
+}
+
+function changesOfDrivers(cluster: Cluster): Required<Pick<NodeChanges, "removedDrivers" | "nodePlugins">> {
+  const { world } = cluster;
+  const whole = removedDrivers(cluster);
+  const hasPlugin = world.changes.some(({ before }) => before?.kind === "Workload" && before.pluginFolders);
+  const { removed = NONE, lasting = NONE } = hasPlugin ? plannedPlugins(cluster) : {};
+  const stays = ({ driver }: { driver: string }): boolean => !whole.some((other) => other.driver === driver);
+  const [supplier] = world.withUnknownObjects;
+  const assuming = <T extends ChangeSource>(source: T): T => ({
+    ...source,
+    assumption: source.assumption ?? (supplier && DOUBTS.maySupply(supplier).assumption),
+  });
   return {
-    ...NO_EFFECTS,
-    notChecked: changes.removedDrivers.map(({ resource }) => doubtAt(VOLUMES_NOT_SEEN, resource?.address)),
+    removedDrivers: [...whole, ...removed.filter(stays)].map(assuming),
+    nodePlugins: [...lasting, ...(world.cloud?.nodePlugins ?? NONE)].filter(stays).map(assuming),
   };
 }
 
@@ -36,15 +58,9 @@ function removedDrivers(cluster: Cluster): DriverRemoval[] {
     const entry = inventory.drivers.named(driver);
     return entry !== undefined && isCreated(entry);
   };
-  const [supplier] = world.withUnknownObjects;
-  const assumption = supplier && DOUBTS.maySupply(supplier).assumption;
-  const whole = removals.filter(
-    ({ driver }, index) => !isInstalled(driver) && removals.findIndex((other) => other.driver === driver) === index,
-  );
-  const hasPlugin = world.changes.some(({ before }) => before?.kind === "Workload" && before.pluginFolders);
-  const plugins = hasPlugin ? removedNodePlugins(cluster) : NONE;
-  return [...whole, ...plugins.filter(({ driver }) => !whole.some((other) => other.driver === driver))].map(
-    (removal) => ({ ...removal, assumption: removal.assumption ?? assumption }),
+  return removals.filter(
+    ({ driver, rival }, index) =>
+      (rival || !isInstalled(driver)) && removals.findIndex((other) => other.driver === driver) === index,
   );
 }
 

@@ -25,6 +25,7 @@ export const SUBNET_ID: Target = ["aws_subnet", "id"];
 export const NODE_GROUPS: PoolService = {
   nameLabels: [NAME_LABEL],
   nameAttribute: "node_group_name",
+  zonesFrom: ["aws_subnet", "availability_zone"],
   attributes: {
     zones: [["subnet_ids"]],
     labels: [["labels"]],

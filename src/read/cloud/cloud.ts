@@ -5,6 +5,7 @@ import type { Labels } from "../../model/labels";
 import type { ChangeSource, PoolAttributes } from "../../model/node-changes";
 import type { Path, Resource } from "../../model/resource";
 import type { Tracer } from "../../terraform/origins";
+import type { PodSpec } from "../../model/workload";
 import type { PlanEntry } from "../../terraform/plan-entry";
 import type { Evaluator } from "../../terraform/values/evaluator";
 import type { Value } from "../../terraform/values/value";
@@ -43,6 +44,8 @@ export interface PoolService {
   readonly nameLabels: readonly string[];
   readonly nameAttribute: string;
   readonly attributes: { readonly [Property in keyof PoolAttributes]-?: readonly Path[] };
+  /** The resource type, and its attribute, from which a pool has its zones. */
+  readonly zonesFrom?: readonly [type: string, attribute: string];
   /** Whether an update that Terraform plans in place makes every node anew. */
   readonly recreation: (before: ManagedPool, after: ManagedPool) => Recreation | undefined;
 }
@@ -111,6 +114,8 @@ export interface AddOn {
   readonly path?: Path;
   /** Deleting its resource leaves it running. */
   readonly isPreserved?: boolean;
+  /** Its DaemonSet, with the attribute that places it. */
+  readonly nodePlugin?: { readonly name: string; readonly pod: PodSpec; readonly path: Path };
 }
 
 export interface DiskType {

@@ -2,10 +2,16 @@
 import type { CloudCluster } from "../../model/cloud";
 import { type Doubt, doubtAt } from "../../model/doubt";
 import { ZONE } from "../../model/labels";
-import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
+import {
+  type DriverRemoval,
+  isMoved,
+  type NodeChanges,
+  showsVolumesInUse,
+  VOLUMES_NOT_SEEN,
+} from "../../model/node-changes";
 import type { Node } from "../../model/objects";
 import { type Path, removes, type Resource } from "../../model/resource";
-import type { World } from "../../model/world";
+import type { Change, World } from "../../model/world";
 import { NONE } from "../../util/collections";
 import type { PoolService } from "./cloud";
 import { changesOfPools, isDisruptive, nodesOf, type PoolPair, withNodes } from "./pool-changes";
@@ -23,7 +29,7 @@ export interface PlannedCluster {
 }
 
 /** What is given of the cluster behind one provider configuration. */
-interface Seen extends Pick<World, "live" | "closed"> {
+interface Seen extends Pick<World, "live" | "closed" | "changes"> {
   /** The kubeconfig context of its snapshot. */
   readonly context?: string;
 }
@@ -38,7 +44,10 @@ export function tieClusters(clusters: readonly PlannedCluster[], worlds: readonl
     const candidates = clusters.length === 1 && worlds.length === 1 ? clusters : bestMatches(clusters, nodes, world);
     const cloud = candidates.length === 1 ? candidates[0]?.cloud : undefined;
     if (showsVolumesInUse(world)) notChecked.push(...candidates.flatMap(sensitiveSettings));
-    const cluster = candidates.find((candidate) => disruptions(candidate).length > 0);
+    // A node plugin that moves may need a label or a pool that is only added.
+    const cluster =
+      candidates.find((candidate) => disruptions(candidate).length > 0) ??
+      (cloud && world.changes.some(updatesNodePlugin) ? candidates[0] : undefined);
     if (!cluster || !showsVolumesInUse(world)) return { cloud };
     withoutSnapshot.delete(cluster);
     notChecked.push(...poolsWithoutNodes(cluster, nodes));
@@ -57,6 +66,9 @@ export function tieClusters(clusters: readonly PlannedCluster[], worlds: readonl
   );
 }
 
+const updatesNodePlugin = ({ action, before }: Change): boolean =>
+  action !== "keep" && before?.kind === "Workload" && before.pluginFolders !== undefined;
+
 export const isRemoved = ({ resource }: CloudCluster): boolean => resource !== undefined && removes(resource.action);
 
 /** The resources that may take nodes or drivers away. A cluster that goes as a whole is told of as that. */
@@ -64,7 +76,7 @@ function disruptions({ cloud, service, pools, removedDrivers }: PlannedCluster):
   if (isRemoved(cloud)) return NONE;
   return [
     ...pools.flatMap((pair) => (service && isDisruptive(pair, service) && pair.before?.resource) || []),
-    ...removedDrivers.flatMap(({ resource }) => resource ?? []),
+    ...[...removedDrivers, ...(cloud.nodePlugins?.filter(isMoved) ?? NONE)].flatMap(({ resource }) => resource ?? []),
   ];
 }
 

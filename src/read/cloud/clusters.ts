@@ -1,6 +1,6 @@
 import { toStorageClass } from "../../catalog/platforms";
 import type { NodePool } from "../../model/cloud";
-import type { DriverRemoval } from "../../model/node-changes";
+import type { DriverRemoval, NodePlugin } from "../../model/node-changes";
 import { distinct, NONE } from "../../util/collections";
 import type { PlanEntry } from "../../terraform/plan-entry";
 import type { CloudPlan, ClusterFacts, ClusterService, ManagedPool } from "./cloud";
@@ -8,7 +8,7 @@ import type { PlannedCluster } from "./cluster-changes";
 import { pairPools } from "./pool-changes";
 import { Value } from "../../terraform/values/value";
 import { lastSegment } from "./names";
-import { revealed, secretsOf, withPlacingRevealed } from "./sensitive-pools";
+import { revealed, secretsOf, withPlacingRevealed, withZonesRevealed } from "./sensitive-pools";
 
 interface Gathering {
   readonly cluster?: PlanEntry;
@@ -22,6 +22,7 @@ interface Gathering {
 export function readClusters(service: ClusterService, plan: CloudPlan): PlannedCluster[] {
   const describe = (cluster: PlanEntry | undefined, members: readonly PlanEntry[], within: CloudPlan): ClusterFacts =>
     service.describe({ cluster, values: Value.of(cluster ?? {}), members }, within);
+  const zones = withZonesRevealed(plan, service.pools);
   const poolsIn = (
     { pools = NONE }: ClusterFacts,
     cluster: PlanEntry | undefined,
@@ -32,7 +33,10 @@ export function readClusters(service: ClusterService, plan: CloudPlan): PlannedC
       service.pools ? withPlacingRevealed(entry, pools, service.pools) : entry;
     const [shownCluster, shown] = [cluster && reveal(cluster), members.map(reveal)];
     const isSame = shownCluster === cluster && shown.every((member, index) => member === members[index]);
-    const read = isSame ? pools : (describe(shownCluster, shown, { ...within, notChecked: [] }).pools ?? NONE);
+    const read =
+      isSame && zones.texts.length === 0
+        ? pools
+        : (describe(shownCluster, shown, { ...within, ofType: zones.ofType, notChecked: [] }).pools ?? NONE);
     return read.map((pool) => revealed(pool, service.pools, cluster));
   };
   return gather(service, plan).map(({ cluster, name, members, formerMembers }) => {
@@ -52,6 +56,7 @@ export function readClusters(service: ClusterService, plan: CloudPlan): PlannedC
         autoscales,
         fargate: facts.fargate ?? [],
         addOnsWithoutCredentials: facts.addOnsWithoutCredentials ?? [],
+        nodePlugins: nodePluginsOf(former, facts, plan),
         addedDrivers: distinct(addOns.map(({ driver }) => driver)),
         removedDrivers: removedDrivers.map(({ driver }) => driver),
         addedClasses: addOns.flatMap(({ classes = [], resource = cluster?.resource }) =>
@@ -66,7 +71,7 @@ export function readClusters(service: ClusterService, plan: CloudPlan): PlannedC
         poolsIn(facts, cluster, members, plan),
       ),
       secrets: [...(former.pools ?? NONE), ...pools].flatMap((pool) =>
-        service.pools ? secretsOf(pool, service.pools, cluster) : NONE,
+        service.pools ? secretsOf(pool, service.pools, cluster, zones.texts) : NONE,
       ),
       removedDrivers: cluster && !cluster.before ? NONE : driversRemoved(former, facts, cluster),
       mayOwn: ({ labels }) =>
@@ -105,6 +110,22 @@ function toNodePool({
   };
 }
 
+/** Of the add-ons that stay. */
+function nodePluginsOf(before: ClusterFacts, after: ClusterFacts, { notChecked }: CloudPlan): NodePlugin[] {
+  return (before.addOns ?? NONE).flatMap(({ driver, resource, nodePlugin: old }) => {
+    const addOn = after.addOns?.find((other) => other.driver === driver && other.resource === resource);
+    if (!addOn || !old) return NONE;
+    const fresh = addOn.nodePlugin;
+    if (fresh) return { driver, resource, path: fresh.path, name: old.name, before: old.pod, after: [fresh.pod] };
+    if (resource?.action === "update")
+      notChecked.push({
+        message: "an add-on's new settings cannot be read, so its node plugin is taken to stay on its nodes",
+        address: resource.address,
+      });
+    return NONE;
+  });
+}
+
 function driversRemoved(before: ClusterFacts, after: ClusterFacts, cluster: PlanEntry | undefined): DriverRemoval[] {
   const lacks = (list: readonly { readonly driver: string }[] | undefined, name: string): boolean =>
     !list?.some(({ driver }) => driver === name);
@@ -112,7 +133,16 @@ function driversRemoved(before: ClusterFacts, after: ClusterFacts, cluster: Plan
     ({ driver, isPreserved }) => !isPreserved && lacks(after.addOns, driver),
   );
   const settings = (after.removedDrivers ?? NONE).filter(({ driver }) => lacks(before.removedDrivers, driver));
+  // Terraform starts both at once, and the cloud refuses a second add-on of a name.
+  const contested = (before.addOns ?? NONE).flatMap(({ driver, resource, isPreserved }) => {
+    const rival = after.addOns?.find(
+      (other) => other.driver === driver && other.resource?.action === "create",
+    )?.resource;
+    const assumption = `\`${rival?.address}\` is created before the old add-on has gone, and so fails`;
+    return resource?.action === "delete" && !isPreserved && rival ? { driver, resource, rival, assumption } : NONE;
+  });
   return [
+    ...contested,
     // One that comes with a cluster mode has neither a resource nor a setting.
     ...addOns.flatMap(({ driver, resource, path }) =>
       resource || path ? { driver, resource: resource ?? cluster?.resource, path } : [],

@@ -4,7 +4,7 @@ import type { Path, Resource } from "../../model/resource";
 import type { PlanEntry } from "../../terraform/plan-entry";
 import { Value } from "../../terraform/values/value";
 import { NONE } from "../../util/collections";
-import type { ManagedPool, PoolService } from "./cloud";
+import type { CloudPlan, ManagedPool, PoolService } from "./cloud";
 
 export interface PoolSecrets {
   /** Those at which a finding about the pool can stand. */
@@ -21,6 +21,27 @@ function placingPaths({ attributes }: PoolService): Path[] {
 export function withPlacingRevealed(entry: PlanEntry, pools: readonly ManagedPool[], service: PoolService): PlanEntry {
   const blocks = [NONE, ...pools.flatMap(({ resource, block }) => (resource === entry.resource ? [block] : NONE))];
   const paths = blocks.flatMap((block) => placingPaths(service).map((path) => [...block, ...path]));
+  return withRevealed(entry, paths);
+}
+
+/** The plan's resources, with nothing sensitive in the zones that pools take from them, and what was sensitive. */
+export function withZonesRevealed(
+  plan: CloudPlan,
+  service: PoolService | undefined,
+): Pick<CloudPlan, "ofType"> & Pick<PoolSecrets, "texts"> {
+  const [type = "", attribute = ""] = service?.zonesFrom ?? NONE;
+  const entries = plan.ofType(type);
+  const zones = entries.flatMap(({ before, after }) =>
+    [before, after].flatMap((value) => value?.at(attribute) ?? NONE),
+  );
+  const shown = entries.map((entry) => withRevealed(entry, [[attribute]]));
+  return {
+    ofType: (wanted) => (wanted === type ? shown : plan.ofType(wanted)),
+    texts: zones.flatMap((zone) => sensitiveTexts(zone.noting({ conceals: false }))),
+  };
+}
+
+function withRevealed(entry: PlanEntry, paths: readonly Path[]): PlanEntry {
   const revealAt = (all: Value, path: Path): Value => {
     const setting = all.at(...path);
     return setting.holdsSensitive && setting.whollyKnown ? all.with(path, Value.fromPlan(setting.json)) : all;
@@ -47,6 +68,7 @@ export function secretsOf(
   pool: ManagedPool,
   { nameAttribute, attributes }: PoolService,
   cluster: PlanEntry | undefined,
+  zones: readonly string[],
 ): PoolSecrets {
   const values = pool.values.noting({ conceals: false });
   const own = [[nameAttribute], ...attributes.zones, ...attributes.machineType].map((path) => values.at(...path));
@@ -54,7 +76,7 @@ export function secretsOf(
     [cluster?.before, cluster?.after].flatMap((value) => value?.at(...path) ?? NONE),
   );
   const texts = [...own, ...inherited, ...namesOfCluster(pool, cluster)].flatMap(sensitiveTexts);
-  return { resources: [pool.resource, ...(cluster ? [cluster.resource] : NONE)], texts };
+  return { resources: [pool.resource, ...(cluster ? [cluster.resource] : NONE)], texts: [...texts, ...zones] };
 }
 
 function namesOfCluster({ values }: ManagedPool, cluster: PlanEntry | undefined): Value[] {

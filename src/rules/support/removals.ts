@@ -31,7 +31,7 @@ function replacement(resource: Resource, what: string): Account {
     because: why
       ? `${what} is replaced: ${why}`
       : attributes.length > 0
-        ? `a change of ${codes(attributes)} replaces ${what}`
+        ? `a change of ${codes(attributes)} replaces ${what.replace(/,$/, "")}`
         : `${what} is replaced`,
     remedies: [
       advice(
