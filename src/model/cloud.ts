@@ -1,5 +1,5 @@
 import type { Labels, Requirement } from "./labels";
-import type { NodePlugin } from "./node-changes";
+import type { NodePlugin } from "./node-plugin";
 import type { StorageClass, Taint, VolumeSource } from "./objects";
 import type { Resource } from "./resource";
 

@@ -1,10 +1,11 @@
+import type { ChangeSource } from "./change-source";
 import type { CloudCluster, NodePool } from "./cloud";
 import { needsCluster } from "./doubt";
+import type { NodePlugin } from "./node-plugin";
 import type { Node } from "./objects";
 import type { Path, Resource } from "./resource";
-import type { Sentence } from "./sentence";
-import { type Name, serialize } from "./unknown";
-import type { Pod, PodSpec } from "./workload";
+import type { Name } from "./unknown";
+import type { Pod } from "./workload";
 
 /** The nodes that go, change and come, and the drivers that go, under a cluster's existing volumes. */
 export interface NodeChanges {
@@ -26,15 +27,6 @@ export const VOLUMES_NOT_SEEN = needsCluster(
 /** Whether a snapshot shows all that it takes to follow such changes. */
 export function showsVolumesInUse({ closed }: { readonly closed: ReadonlySet<string> }): boolean {
   return ["Node", "PersistentVolume", "PersistentVolumeClaim", "Pod"].every((kind) => closed.has(kind));
-}
-
-/** Where a change is written. A change that is only supposed has no resource. */
-export interface ChangeSource {
-  readonly resource?: Resource;
-  /** The attribute that brings it about, in Terraform's names. */
-  readonly path?: Path;
-  /** What must be so for it to happen as described. Whatever rests on this is only a warning. */
-  readonly assumption?: Sentence;
 }
 
 /** The attributes that give a pool's nodes their properties. */
@@ -97,21 +89,4 @@ export interface DriverRemoval extends ChangeSource {
   };
   /** It would install the driver again, but is created while the old installation is still there. */
   readonly rival?: Resource;
-}
-
-/** A driver's DaemonSet that lasts, though the apply may move it or change the nodes under it. */
-export interface NodePlugin extends ChangeSource {
-  readonly driver: string;
-  readonly name: Name;
-  readonly before: PodSpec;
-  /** Of each DaemonSet that serves the driver afterwards. */
-  readonly after: readonly PodSpec[];
-  /** The nodes of its pods, where the snapshot has those. */
-  readonly hosts?: ReadonlySet<unknown>;
-}
-
-/** Whether it could leave a node that stays as it is. */
-export function isMoved({ before, after }: NodePlugin): boolean {
-  const placementOf = (pod: PodSpec): string => serialize([pod.nodeSelector, pod.nodeAffinity, pod.tolerations]);
-  return after.every((pod) => placementOf(pod) !== placementOf(before));
 }

@@ -5,7 +5,7 @@ import { DRIVERS, findDriver } from "../catalog/drivers";
 import { NFS_SERVER } from "../catalog/storage-systems";
 import { REQUIRED } from "../kinds/pod-affinity";
 import { hasHostPort, holdsData } from "../kinds/pod-spec";
-import { isMoved } from "../model/node-changes";
+import { isMoved } from "../model/node-plugin";
 import { removes } from "../model/resource";
 import { REVISION_LABEL } from "../model/workload";
 import { concat, getOrMake, groupBy, NONE } from "../util/collections";

@@ -1,5 +1,7 @@
 // The pods that are left on a node without their driver's node plugin, or evicted to one.
-import { type ChangeSource, type DriverRemoval, isMoved, type NodePlugin } from "../../model/node-changes";
+import type { ChangeSource } from "../../model/change-source";
+import type { DriverRemoval } from "../../model/node-changes";
+import { isMoved, type NodePlugin } from "../../model/node-plugin";
 import type { Key } from "../../model/objects";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";

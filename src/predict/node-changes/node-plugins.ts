@@ -1,5 +1,6 @@
 // The kubelet mounts a driver's volumes only on a node where the driver's DaemonSet has a pod.
-import type { DriverRemoval, NodePlugin } from "../../model/node-changes";
+import type { DriverRemoval } from "../../model/node-changes";
+import type { NodePlugin } from "../../model/node-plugin";
 import { known } from "../../model/unknown";
 import type { PodSpec, Workload } from "../../model/workload";
 import { distinct, NONE } from "../../util/collections";

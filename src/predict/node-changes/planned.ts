@@ -1,12 +1,7 @@
 import { doubtAt } from "../../model/doubt";
-import {
-  type ChangeSource,
-  type DriverRemoval,
-  isMoved,
-  type NodeChanges,
-  showsVolumesInUse,
-  VOLUMES_NOT_SEEN,
-} from "../../model/node-changes";
+import type { ChangeSource } from "../../model/change-source";
+import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
+import { isMoved } from "../../model/node-plugin";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";

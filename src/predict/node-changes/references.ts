@@ -1,5 +1,5 @@
 // What every problem of a node change says of its source and of its pods.
-import type { ChangeSource } from "../../model/node-changes";
+import type { ChangeSource } from "../../model/change-source";
 import { keyOfRef } from "../../model/objects";
 import type { Pod } from "../../model/workload";
 import { NONE } from "../../util/collections";

@@ -2,13 +2,8 @@
 import type { CloudCluster } from "../../model/cloud";
 import { type Doubt, doubtAt } from "../../model/doubt";
 import { ZONE } from "../../model/labels";
-import {
-  type DriverRemoval,
-  isMoved,
-  type NodeChanges,
-  showsVolumesInUse,
-  VOLUMES_NOT_SEEN,
-} from "../../model/node-changes";
+import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
+import { isMoved } from "../../model/node-plugin";
 import type { Node } from "../../model/objects";
 import { type Path, removes, type Resource } from "../../model/resource";
 import type { Change, World } from "../../model/world";

@@ -1,6 +1,7 @@
 import { toStorageClass } from "../../catalog/platforms";
 import type { NodePool } from "../../model/cloud";
-import type { DriverRemoval, NodePlugin } from "../../model/node-changes";
+import type { DriverRemoval } from "../../model/node-changes";
+import type { NodePlugin } from "../../model/node-plugin";
 import { distinct, NONE } from "../../util/collections";
 import type { PlanEntry } from "../../terraform/plan-entry";
 import type { CloudPlan, ClusterFacts, ClusterService, ManagedPool } from "./cloud";
