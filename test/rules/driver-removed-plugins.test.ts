@@ -41,12 +41,15 @@ const upgrade = (before, after, ...plan) => ({
   plan: [updated(helm(undefined, { wait: false }), helm(undefined, { wait: false, values: ["a: 1"] })), ...plan],
   options: charted(...[before, after].map((given) => [csiDriver(EBS), plugin(given)])),
 });
-const addOn = (node?, name = "ebs", wrap = (text) => text) =>
+const addOn = (node?, name = "ebs", wrap = (text) => text, additionalDaemonSets?) =>
   resource("aws_eks_addon", name, {
     cluster_name: "main",
     addon_name: "aws-ebs-csi-driver",
-    configuration_values: wrap(JSON.stringify({ node })),
+    configuration_values: wrap(JSON.stringify({ node, additionalDaemonSets })),
   });
+const POOL = "eks.amazonaws.com/nodegroup";
+const withOwnDaemonSet = (node, wrap?) => addOn(node, "ebs", wrap, { ledger: { nodeSelector: { [POOL]: "workers" } } });
+const ELSEWHERE = { matchExpressions: [{ key: POOL, operator: "NotIn", values: ["workers"] }] };
 const CHOOSY = { tolerateAllTaints: false };
 const STRANDED = { fates: { "data-db-0": "stranded", "data-db-1": "stranded" } };
 
@@ -73,6 +76,10 @@ quiet({
     plan: [kept(addOn(CHOOSY)), group({}, { version: "1.34" }), nodeGroup({ name: "gpu", ...TAINTED })],
     cluster: withDatabase(nodes()),
   },
+  "a pool that gets a DaemonSet of its own": {
+    plan: [updated(addOn(), withOwnDaemonSet({ nodeSelector: { [POOL]: "web" } })), ROLL],
+    cluster: ON_TAINTED,
+  },
   "an add-on that is replaced at its address": { plan: [replaced(addOn())], cluster: ON_PLAIN },
   "settings that only apply knows": {
     plan: [updated(addOn(), addOn({}, "ebs", unknown))],
@@ -97,7 +104,37 @@ flagged("driver-removed", {
     attribute: "configuration_values",
     ...STRANDED,
   },
-  "even sensitive ones": {
+  "a pool's own DaemonSet inherits the affinity that leaves the pool out": {
+    plan: [
+      updated(
+        addOn(),
+        withOwnDaemonSet({
+          affinity: {
+            nodeAffinity: { requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms: [ELSEWHERE] } },
+          },
+        }),
+      ),
+    ],
+    cluster: ON_PLAIN,
+    warning: ADD_ON,
+  },
+  "a pool loses its own DaemonSet, whose name is sensitive": {
+    plan: [
+      updated(
+        withOwnDaemonSet({ nodeSelector: { [POOL]: "web" } }, sensitive),
+        addOn({ nodeSelector: { [POOL]: "web" } }),
+      ),
+    ],
+    cluster: ON_PLAIN,
+    warning: ADD_ON,
+    says: ["`ebs-csi-node-…`"],
+  },
+  "the add-on no longer runs on Linux": {
+    plan: [updated(addOn(), addOn({ enableLinux: false })), ROLL],
+    cluster: ON_TAINTED,
+    error: ADD_ON,
+  },
+  "sensitive settings leave out a pool whose nodes are made anew": {
     plan: [updated(addOn(), addOn(CHOOSY, "ebs", sensitive)), ROLL],
     cluster: ON_TAINTED,
     error: ADD_ON,

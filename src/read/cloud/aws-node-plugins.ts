@@ -2,8 +2,9 @@
 import { decodeObject } from "../../kinds/decode";
 import type { PlanEntry } from "../../terraform/plan-entry";
 import { Value } from "../../terraform/values/value";
+import { NONE } from "../../util/collections";
 import { InputError } from "../../util/input-error";
-import { asObject, dig, type JsonObject } from "../../util/json";
+import { asObject, isObject, type JsonObject } from "../../util/json";
 import { parseYamlDocuments } from "../../util/yaml";
 import type { AddOn, CloudPlan } from "./cloud";
 
@@ -29,25 +30,42 @@ const CHARTS: ReadonlyMap<string, Chart> = new Map<string, Chart>([
 ]);
 
 /** Undefined where its settings cannot be read. */
-export function nodePluginOf(addOn: PlanEntry, driver: string, plan: CloudPlan): AddOn["nodePlugin"] {
+export function nodePluginsOf(addOn: PlanEntry, driver: string, plan: CloudPlan): AddOn["nodePlugins"] {
   const chart = CHARTS.get(driver);
-  const node = chart && nodeValuesOf(addOn);
-  if (!chart || !node) return undefined;
-  const { daemonSet: name, tolerations } = chart;
-  const nodeSelector = { "kubernetes.io/os": "linux", ...asObject(node.nodeSelector) };
-  const template = { spec: { nodeSelector, affinity: node.affinity, tolerations: tolerations(node) } };
-  const json = { apiVersion: "apps/v1", kind: "DaemonSet", metadata: { name }, spec: { template } };
-  const object = decodeObject(json, { resource: addOn.resource }, plan.notChecked);
-  const pod = object?.kind === "Workload" ? object.pod : undefined;
-  return pod && { name, pod, path: ["configuration_values"] };
+  const values = chart && valuesOf(addOn);
+  if (!chart || !values) return undefined;
+  const main = asObject(values.node);
+  const others = Object.entries(asObject(values.additionalDaemonSets)).map(([suffix, own]) => ({
+    name: `${chart.daemonSet}-${settingsOf(addOn).sensitive ? "…" : suffix}`,
+    node: filledFrom(main, asObject(own)),
+  }));
+  return [{ name: chart.daemonSet, node: main }, ...others].flatMap(({ name, node }) => {
+    if (node.enableLinux === false) return NONE;
+    const nodeSelector = { "kubernetes.io/os": "linux", ...asObject(node.nodeSelector) };
+    const template = { spec: { nodeSelector, affinity: node.affinity, tolerations: chart.tolerations(node) } };
+    const json = { apiVersion: "apps/v1", kind: "DaemonSet", metadata: { name }, spec: { template } };
+    const object = decodeObject(json, { resource: addOn.resource }, plan.notChecked);
+    return object?.kind === "Workload" ? { name, pod: object.pod, path: ["configuration_values"] } : NONE;
+  });
 }
 
+/** Sprig's `merge`, which takes `false` and an empty list for unset. */
+function filledFrom(defaults: JsonObject, own: JsonObject): JsonObject {
+  const filled = Object.entries(own).flatMap(([key, value]) => {
+    if (isObject(value)) return [[key, filledFrom(asObject(defaults[key]), value)]];
+    return value && !(Array.isArray(value) && value.length === 0) ? [[key, value]] : NONE;
+  });
+  return { ...defaults, ...Object.fromEntries(filled) };
+}
+
+const settingsOf = (addOn: PlanEntry): Value => Value.of(addOn).noting({ conceals: false }).at("configuration_values");
+
 /** No finding quotes them, so sensitive ones are read too. */
-function nodeValuesOf(addOn: PlanEntry): JsonObject | undefined {
-  const settings = Value.of(addOn).noting({ conceals: false }).at("configuration_values");
+function valuesOf(addOn: PlanEntry): JsonObject | undefined {
+  const settings = settingsOf(addOn);
   if (settings.unknown) return undefined;
   try {
-    return settings.text?.includes("node") ? asObject(dig(parseYamlDocuments(settings.text), 0, "node")) : {};
+    return /node|DaemonSets/.test(settings.text ?? "") ? asObject(parseYamlDocuments(settings.text ?? "")[0]) : {};
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -5,7 +5,7 @@ import { asObject, dig } from "../../util/json";
 import { parseYamlDocuments } from "../../util/yaml";
 import { withoutCredentials } from "./aws-credentials";
 import { NODE_GROUPS, readNodeGroup, SUBNET_ID, zonesOfSubnets } from "./aws-node-groups";
-import { nodePluginOf } from "./aws-node-plugins";
+import { nodePluginsOf } from "./aws-node-plugins";
 import type { AddOn, Cloud, CloudPlan, ClusterFacts, ClusterParts } from "./cloud";
 import { Value } from "../../terraform/values/value";
 import { isSetToUnknown, reportedLinkOf } from "./links";
@@ -135,7 +135,7 @@ function readAddOn(entry: PlanEntry, plan: CloudPlan): AddOn[] {
       driver,
       resource: entry.resource,
       isPreserved: Value.of(entry).at("preserve").flag,
-      nodePlugin: nodePluginOf(entry, driver, plan),
+      nodePlugins: nodePluginsOf(entry, driver, plan),
       classes: driver === EBS_DRIVER && addsDefaultClass(entry, plan) ? [EBS_DEFAULT_CLASS] : [],
     }));
 }

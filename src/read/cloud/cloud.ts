@@ -115,8 +115,8 @@ export interface AddOn {
   readonly path?: Path;
   /** Deleting its resource leaves it running. */
   readonly isPreserved?: boolean;
-  /** Its DaemonSet, with the attribute that places it. */
-  readonly nodePlugin?: { readonly name: string; readonly pod: PodSpec; readonly path: Path };
+  /** Its DaemonSets, with the attribute that places each. */
+  readonly nodePlugins?: readonly { readonly name: string; readonly pod: PodSpec; readonly path: Path }[];
 }
 
 export interface DiskType {

@@ -57,7 +57,7 @@ export function readClusters(service: ClusterService, plan: CloudPlan): PlannedC
         autoscales,
         fargate: facts.fargate ?? [],
         addOnsWithoutCredentials: facts.addOnsWithoutCredentials ?? [],
-        nodePlugins: nodePluginsOf(former, facts, plan),
+        nodePlugins: lastingPlugins(former, facts, plan),
         addedDrivers: distinct(addOns.map(({ driver }) => driver)),
         removedDrivers: removedDrivers.map(({ driver }) => driver),
         addedClasses: addOns.flatMap(({ classes = [], resource = cluster?.resource }) =>
@@ -112,12 +112,12 @@ function toNodePool({
 }
 
 /** Of the add-ons that stay. */
-function nodePluginsOf(before: ClusterFacts, after: ClusterFacts, { notChecked }: CloudPlan): NodePlugin[] {
-  return (before.addOns ?? NONE).flatMap(({ driver, resource, nodePlugin: old }) => {
+function lastingPlugins(before: ClusterFacts, after: ClusterFacts, { notChecked }: CloudPlan): NodePlugin[] {
+  return (before.addOns ?? NONE).flatMap(({ driver, resource, nodePlugins: old }) => {
     const addOn = after.addOns?.find((other) => other.driver === driver && other.resource === resource);
     if (!addOn || !old) return NONE;
-    const fresh = addOn.nodePlugin;
-    if (fresh) return { driver, resource, path: fresh.path, name: old.name, before: old.pod, after: [fresh.pod] };
+    const fresh = addOn.nodePlugins?.map(({ pod }) => pod);
+    if (fresh) return old.map(({ name, pod, path }) => ({ driver, resource, path, name, before: pod, after: fresh }));
     if (resource?.action === "update")
       notChecked.push({
         message: "an add-on's new settings cannot be read, so its node plugin is taken to stay on its nodes",
