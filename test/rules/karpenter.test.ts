@@ -183,6 +183,12 @@ flagged("data-loss", {
     says: ["import"],
     lost: BOTH("possible"),
   },
+  "with requirements that they do not meet": {
+    plan: [pool({ requirements: [oneOf(CATEGORY, "r")] })],
+    cluster: ON_NODES,
+    warning: POOL,
+    lost: BOTH("possible"),
+  },
   "or over their node class": { plan: [nodeClass()], cluster: ON_NODES, warning: NODE_CLASS, lost: BOTH("possible") },
   "an image that is pinned to another family's": {
     plan: [updated(nodeClass({ amiSelectorTerms: [{ alias: "al2@latest" }] }), nodeClass())],
@@ -215,6 +221,11 @@ flagged("volume-stranded", {
     cluster: ON_DISKS,
     warning: POOL,
     fates: { "data-db-1": "unknown" },
+  },
+  "a new resource writes over it, without that zone": {
+    plan: [pool({ requirements: [oneOf(ZONE, "a")] })],
+    cluster: ON_DISKS,
+    warning: POOL,
   },
   "it goes over to spot machines": {
     plan: [requiring(oneOf("karpenter.sh/capacity-type", "spot"))],

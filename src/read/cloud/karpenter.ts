@@ -132,7 +132,7 @@ function driftsOf(nodes: readonly Node[], pool: Manifest | undefined, classes: r
   const possible = pool && possibleDrift(pool, TEMPLATE, 4);
   const driftOf = ({ labels }: Node): Drift | undefined =>
     hashed || !matches(narrowed, labels)
-      ? ofPool
+      ? (ofPool ?? possible)
       : (ofClasses.find(({ type, name }) => name && labels.get(type.toLowerCase()) === name)?.drift ?? possible);
   return [...groupBy(nodes, driftOf)].flatMap(([drift, drifted]) => (drift ? [[drift, [...drifted]]] : NONE));
 }
