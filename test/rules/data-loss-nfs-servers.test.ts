@@ -6,6 +6,7 @@ import {
   deployment,
   flagged,
   HOSTNAME,
+  live,
   quiet,
   reportOf,
   running,
@@ -17,6 +18,20 @@ import { eksNodes, GROUP, nfsServer, nodeGroup, servedBy, SUBNETS } from "../sup
 const changing = (rest) => [SUBNETS, updated(nodeGroup(), nodeGroup(rest))];
 const UPGRADE = changing({ version: "1.34" });
 const classOf = (name, provisioner = `cluster.local/${name}`) => storageClass({ name, provisioner, immediate: true });
+
+/** The server of a release that names its provisioner, with the class that its chart makes. */
+const withOwnProvisioner = (release, node) => [
+  nfsServer(release, [node]),
+  live(classOf(release, `example.com/${release}`), undefined, {
+    labels: { chart: "nfs-server-provisioner-1.8.0" },
+    annotations: { "meta.helm.sh/release-name": release, "meta.helm.sh/release-namespace": "storage" },
+  }),
+];
+const twoServers = (...nodes) =>
+  withShare(
+    [withOwnProvisioner("scratch", nodes[0]), withOwnProvisioner("nfs", nodes[1])],
+    servedBy("nfs", "uploads", "example.com/nfs"),
+  );
 
 /** An app on a node that stays, with a volume of server `nfs`. */
 const withShare = (servers, volume = servedBy("nfs", "uploads")) =>
@@ -43,6 +58,7 @@ quiet({
     plan: UPGRADE,
     cluster: withShare([nfsServer("nfs", ["other-1"]), nfsServer("scratch", ["workers-0"])]),
   },
+  "likewise where both name their provisioners": { plan: UPGRADE, cluster: twoServers("workers-0", "other-1") },
   "the volume is a folder of a server outside the cluster": {
     plan: UPGRADE,
     cluster: withShare(nfsServer("nfs", ["workers-0"]), {
@@ -79,6 +95,12 @@ flagged("data-loss", {
     ),
     error: GROUP,
     lost: { uploads: "certain" },
+  },
+  "so has another server's, which stays": {
+    plan: UPGRADE,
+    cluster: twoServers("other-1", "workers-0"),
+    error: GROUP,
+    says: ["`storage/nfs-0`"],
   },
   "the cloud picks the node that goes": {
     plan: changing({ size: 1 }),

@@ -112,7 +112,10 @@ export function outdatedDatabase(nodes, older, { partition, ...newer }) {
 export const nfsServer = (name, nodeNames, claimName?) =>
   running(statefulSet({ name, namespace: "storage" }), ...nodeNames).map((pod) => ({
     ...pod,
-    metadata: { ...pod.metadata, labels: { ...pod.metadata.labels, chart: "nfs-server-provisioner-1.8.0" } },
+    metadata: {
+      ...pod.metadata,
+      labels: { ...pod.metadata.labels, chart: "nfs-server-provisioner-1.8.0", release: name },
+    },
     spec: {
       ...pod.spec,
       volumes: [{ name: "data", ...(claimName ? { persistentVolumeClaim: { claimName } } : { emptyDir: {} }) }],
