@@ -97,8 +97,10 @@ export class StorageSystems implements StorageSystemFacts {
     if (this.uninstalls.some((each) => each.resource === resource)) return;
     const values = release.valuesOf("installed");
     const driver = values && driverErasedBy(chart, values);
-    const definition = driver && findDriver(driver)?.volumeDefinition;
-    if (driver && definition) this.uninstalls.push({ system: driver, resource, driver, definition, outcome: "erases" });
+    const name = driver && findDriver(driver)?.volumeDefinition;
+    if (!driver || !name) return;
+    const recordsGoWith = { kind: "CustomResourceDefinition", name } as const;
+    this.uninstalls.push({ system: driver, resource, driver, recordsGoWith, outcome: "erases" });
   }
 
   private changesOf(

@@ -22,6 +22,9 @@ export const DRIVER_CHARTS: ReadonlyMap<string, string> = new Map([
   ["zfs-localpv", "zfs.csi.openebs.io"],
 ]);
 
+/** Where a project's own manifests install a driver, and nothing else is. */
+export const USUAL_NAMESPACES: ReadonlyMap<string, string> = new Map([["driver.longhorn.io", "longhorn-system"]]);
+
 /** The driver whose `volumeDefinition` an uninstall of the chart deletes, since it is among the templates and is not kept. */
 export function driverErasedBy(chart: string, values: JsonObject): string | undefined {
   if (chart === "longhorn") return DRIVER_CHARTS.get(chart);

@@ -28,6 +28,8 @@ export interface Driver {
   readonly replicas?: { readonly parameter: string; readonly byDefault: number };
   /** The CustomResourceDefinition of the object that it keeps for each volume. It erases a volume whose object is deleted. */
   readonly volumeDefinition?: string;
+  /** Those objects are in the namespace that it is installed in. */
+  readonly volumesAreNamespaced?: boolean;
   /** Several nodes can read one of those disks at once. */
   readonly sharesReadOnly?: boolean;
   /** The access modes that it provisions as a file system, and as a block device. */

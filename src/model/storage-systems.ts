@@ -14,8 +14,8 @@ export interface Uninstall {
   readonly resource: Resource;
   /** Set where one workload serves the volumes: what becomes of it. `driver` is then its provisioner's whole name. */
   readonly server?: "removed" | "restarted" | "perhaps-restarted";
-  /** Set where the system may stay, and the CustomResourceDefinition of its volumes goes: that one's name. */
-  readonly definition?: string;
+  /** Set where the system may stay, and its record of each volume goes with this object. */
+  readonly recordsGoWith?: { readonly kind: "CustomResourceDefinition" | "Namespace"; readonly name: string };
   /** What must be so for it to happen. */
   readonly assumption?: Sentence;
   /** How the names of its drivers end. */

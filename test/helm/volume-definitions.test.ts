@@ -1,5 +1,21 @@
 import { stringify } from "yaml";
-import { aws, bound, claim, csi, deleted, flagged, helm, kubectl, quiet, replaced, updated } from "../support";
+import {
+  aws,
+  bound,
+  claim,
+  csi,
+  csiDriver,
+  deleted,
+  flagged,
+  helm,
+  kubectl,
+  live,
+  namespace,
+  quiet,
+  replaced,
+  typed,
+  updated,
+} from "../support";
 import { charted, RELEASE, rendering } from "./charts";
 
 const TOPOLVM = "topolvm.io";
@@ -16,6 +32,13 @@ const UPGRADE = [updated(helm(), helm(undefined, { values: ["a: 1"] }))];
 const renamed = (chart, values = {}, rest?) => [
   replaced(...["old", "new"].map((name) => helm(undefined, { name, chart, values: [stringify(values)], ...rest }))),
 ];
+const ZFS = "zfs.csi.openebs.io";
+const installedIn = (home, driver = ZFS) => [
+  on(driver),
+  live(csiDriver(driver), undefined, { annotations: { "meta.helm.sh/release-namespace": home } }),
+];
+const without = (name) => [deleted({ ...typed(namespace(name)), name: "home" })];
+const HOME = "kubernetes_namespace_v1.home";
 const LOST = { lost: { data: "certain" } };
 
 /** The chart makes the definition only where `lookup` does not find it. */
@@ -31,6 +54,11 @@ quiet({
   "an uninstall that keeps it": { plan: [deleted(helm())], options: charted([definition(undefined, KEEP)]), cluster },
   "another definition of the driver": { plan: [deleted(kubectl(definition(`nodes.${TOPOLVM}`)))], cluster },
   "that of a driver with no volume": { plan: [deleted(kubectl(definition()))], cluster: on("zfs.csi.openebs.io") },
+  "another namespace than the driver's": { plan: without("shop"), cluster: installedIn("storage") },
+  "the namespace of a driver whose records have none": {
+    plan: without("storage"),
+    cluster: installedIn("storage", TOPOLVM),
+  },
   "one that is left to a lookup, and kept": { plan: UPGRADE, options: ifAbsent(definition(undefined, KEEP)), cluster },
   "a chart that is not rendered, whose values keep it": {
     plan: renamed("topolvm", { crd: { annotations: KEEP } }),
@@ -61,6 +89,19 @@ flagged("data-loss", {
     plan: [deleted({ ...kubectl(definition("lvmvolumes.local.openebs.io")), name: "crd" })],
     cluster: on("local.csi.openebs.io"),
     error: "kubectl_manifest.crd",
+    ...LOST,
+  },
+  "the namespace that the driver's release is in": {
+    plan: without("storage"),
+    cluster: installedIn("storage"),
+    error: HOME,
+    says: ["Namespace `storage` is deleted"],
+    ...LOST,
+  },
+  "Longhorn's usual namespace": {
+    plan: without("longhorn-system"),
+    cluster: on("driver.longhorn.io"),
+    error: HOME,
     ...LOST,
   },
   "a chart that makes it only while it is absent": {

@@ -59,6 +59,7 @@ export const NODE_LOCAL_DRIVERS: readonly Driver[] = [
     modeRefusal: "only ReadwriteOnce access mode is supported",
     topologyKey: "openebs.io/nodename",
     volumeDefinition: "lvmvolumes.local.openebs.io",
+    volumesAreNamespaced: true,
     source: "openebs/lvm-localpv pkg/driver/controller.go, pkg/mgmt/volume/volume.go",
   },
   {
@@ -67,6 +68,7 @@ export const NODE_LOCAL_DRIVERS: readonly Driver[] = [
     name: "zfs.csi.openebs.io",
     topologyKey: "openebs.io/nodeid",
     volumeDefinition: "zfsvolumes.zfs.openebs.io",
+    volumesAreNamespaced: true,
     source: "openebs/zfs-localpv pkg/driver/controller.go, pkg/mgmt/volume/volume.go",
   },
   ...["topolvm.io", "topolvm.cybozu.com"].map((name) => ({

@@ -58,6 +58,7 @@ export const REPLICATED_DRIVERS: readonly Driver[] = [
     rootOwned: true,
     replicas: { parameter: "numberOfReplicas", byDefault: 3 },
     volumeDefinition: "volumes.longhorn.io",
+    volumesAreNamespaced: true,
     source: "longhorn/longhorn-manager csi/controller_server.go, controller/volume_controller.go",
   },
 ];

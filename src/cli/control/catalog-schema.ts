@@ -106,6 +106,7 @@ const TRAITS = {
   dataLocation: v.optional(choice(["node", "replicated", "off-node"])),
   mayBeOffNode: flag,
   volumeDefinition: someText,
+  volumesAreNamespaced: flag,
   replicas: v.optional(fields({ parameter: text, byDefault: wholeNumber(1) })),
   sharesReadOnly: flag,
   filesystemModes: accessModes,

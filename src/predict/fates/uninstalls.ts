@@ -1,6 +1,5 @@
 // What removing Longhorn, Rook, an NFS server or a driver's records does to the volumes that it holds.
 import { annotationOf, keyOf, parameterOf, PROVISIONED_BY_ANNOTATION, sourceOf } from "../../model/objects";
-import { removes } from "../../model/resource";
 import type { Uninstall } from "../../model/storage-systems";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
@@ -13,6 +12,7 @@ import { type ApplyVerdict, bothVerdicts } from "../verdicts";
 import { removedCluster } from "./cluster-removal";
 import { lossOfUnlistedClaims } from "./deletions";
 import type { NodeEffects } from "./fate";
+import { deletedRecords } from "./volume-records";
 
 type Effects = NodeEffects & { readonly problems: readonly Problem[] };
 
@@ -24,7 +24,7 @@ const notConfirmedByHand = ({ system }: Uninstall): Doubt => ({
 /** An uninstall says more than that a driver goes, so its problem takes the place of that one. */
 export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T): T {
   const ofSystems = cluster.world.storageSystems?.uninstalls ?? NONE;
-  const uninstalls = [...ofSystems, ...deletedDefinitions(cluster, ofSystems)];
+  const uninstalls = [...ofSystems, ...deletedRecords(cluster, ofSystems)];
   if (uninstalls.length === 0 || removedCluster(cluster)) return effects;
   const existing = existingClaims(cluster);
   const deleted = removedClaims(cluster, existing);
@@ -55,18 +55,6 @@ export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T):
       problems.push(problemOf({ kind: "uninstall-blocked", uninstall, claims }, { doubts, affected: claims }));
   }
   return { ...effects, lost, affected, problems };
-}
-
-/** A definition takes all its objects along. An uninstall that has a hook ends or fails before it comes to that. */
-function deletedDefinitions({ world, drivers }: Cluster, ofSystems: readonly Uninstall[]): Uninstall[] {
-  return world.changes.flatMap(({ resource, action, before, delivery }) => {
-    if (before?.kind !== "Other" || !before.defines || !removes(action) || resource.deposed) return NONE;
-    const { name: driver, volumeDefinition: definition } =
-      drivers.find(({ volumeDefinition }) => volumeDefinition === before.name) ?? {};
-    if (!driver || ofSystems.some((other) => other.resource === resource && other.driver === driver)) return NONE;
-    const assumption = delivery.assumptionBefore;
-    return { system: driver, resource, driver, definition, assumption, outcome: "erases" } as const;
-  });
 }
 
 /** What the uninstalls that do not go through make of the apply. */

@@ -31,21 +31,30 @@ function keepDefinition({ carrier, action }: Resource, definition: string): Reme
     : advice("keep the release, or first apply values that annotate the definition `helm.sh/resource-policy: keep`");
 }
 
-function definitionRemoval({ resource, driver }: Uninstall, definition: string): Account {
+function recordsRemoval(
+  { resource, driver }: Uninstall,
+  { kind, name }: NonNullable<Uninstall["recordsGoWith"]>,
+): Account {
   return {
     at: atReplacement(resource),
-    because: `the CustomResourceDefinition ${code(definition)} is deleted, and with it the driver's record of each volume`,
+    because: `${kind} ${code(name)} is deleted, and with it the driver's record of each volume`,
     notes: [
       `whenever ${code(driver)} next runs, it erases the volumes whose records are deleted, whatever their reclaim policy`,
     ],
-    remedies: [keepDefinition(resource, definition)],
+    remedies: [
+      kind === "Namespace"
+        ? advice(
+            "keep the namespace until the driver's volumes are gone; if only its address changes, add a `moved` block",
+          )
+        : keepDefinition(resource, name),
+    ],
   };
 }
 
 /** Why the data of a storage system's volumes goes. */
 export function uninstallRemoval(uninstall: Uninstall): Account {
-  const { system, resource, outcome, confirmedBy, server, definition } = uninstall;
-  if (definition) return definitionRemoval(uninstall, definition);
+  const { system, resource, outcome, confirmedBy, server, recordsGoWith } = uninstall;
+  if (recordsGoWith) return recordsRemoval(uninstall, recordsGoWith);
   if (server) return { at: atReplacement(resource), ...serverEnding(server, outcome === "erases") };
   const because =
     system !== "Rook"
