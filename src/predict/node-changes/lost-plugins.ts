@@ -2,7 +2,8 @@
 import type { ChangeSource } from "../../model/change-source";
 import type { DriverRemoval } from "../../model/node-changes";
 import { isMoved, type NodePlugin } from "../../model/node-plugin";
-import type { Key } from "../../model/objects";
+import type { Key, Node } from "../../model/objects";
+import type { Name } from "../../model/unknown";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { NodeInfo } from "../cluster/node-info";
@@ -16,6 +17,8 @@ const BY_CHANCE = "the pods do not come to run on a node that has the plugin";
 
 export class LostPlugin {
   private readonly isMoved: boolean;
+  /** The nodes that stay, and that it leaves. */
+  private readonly left: readonly Name[];
 
   constructor(
     private readonly cluster: Cluster,
@@ -23,21 +26,25 @@ export class LostPlugin {
     private readonly plugin: NodePlugin,
   ) {
     this.isMoved = isMoved(plugin);
+    this.left = [...after.staying.values()].flatMap((host) => (this.leaves(host) ? host.name : NONE));
   }
 
   fromStayingNodes(): DriverRemoval[] {
-    const left = [...this.after.staying.values()].filter((host) => this.leaves(host));
     return Array.from(
-      groupBy(left, ({ name }) => this.sourceOf(this.after.changeOf(name))),
-      ([source, hosts]) => this.removalOf(source, { nodes: hosts.map(({ name }) => name) }),
+      groupBy(this.left, (name) => this.sourceOf(this.after.changeOf(name))),
+      ([source, nodes]) => this.removalOf(source, { nodes }),
     );
   }
 
   /** `placed` are the displaced pods that a node would take. */
   ofEvictedPods(placed: readonly Displaced[], placement: Placement): DriverRemoval[] {
+    const lacking = new Set([...this.left, ...this.newNodesWithout()]);
+    if (lacking.size === 0) return NONE;
     const needsDriver = ({ key }: { key: Key }): boolean => driverOfClaim(this.cluster, key) === this.plugin.driver;
     const needing = placed.filter((each) => each.isEvicted && this.ranOn(each.from) && each.mounts.some(needsDriver));
-    const byOutlook = groupBy(needing, (displaced) => this.outlookOf(displaced, placement));
+    const byOutlook = groupBy(needing, (displaced) =>
+      this.outlookOf(displaced, placement.hostsFor(displaced), lacking),
+    );
     return (["lacks", "may-lack"] as const).flatMap((outlook) =>
       Array.from(
         groupBy(byOutlook.get(outlook) ?? NONE, ({ change }) => this.sourceOf(change)),
@@ -50,16 +57,25 @@ export class LostPlugin {
     );
   }
 
-  private outlookOf(displaced: Displaced, placement: Placement): "has" | "may-lack" | "lacks" {
-    const { staying, coming, relabelled } = placement.hostsFor(displaced, this.plugin.after.flatMap(requirementsOf));
-    const runs = (host: NodeInfo): boolean => this.plugin.after.some((pod) => runsOn(pod, host));
-    // A node that is to come has the plugin if it does in some shape.
-    const served = new Set(coming.filter(runs).map(({ name }) => name));
-    const leaves = staying.some((host) => this.leaves(host));
-    if (!leaves && coming.every(({ name }) => served.has(name))) return "has";
-    return served.size > 0 || staying.some((host) => this.staysOn(host)) || relabelled().some(runs)
-      ? "may-lack"
-      : "lacks";
+  private outlookOf(
+    { from }: Displaced,
+    hosts: readonly NodeInfo[],
+    lacking: ReadonlySet<Name>,
+  ): "has" | "may-lack" | "lacks" {
+    if (!hosts.some(({ name }) => lacking.has(name))) return "has";
+    const evenByHand = this.newNodesWithout(this.cluster.inventory.nodes.named(from.name)?.live);
+    const mayHave = (host: NodeInfo): boolean =>
+      this.after.staying.has(host.name) ? this.staysOn(host) : !evenByHand.has(host.name);
+    return hosts.some(mayHave) ? "may-lack" : "lacks";
+  }
+
+  /** Those on which it runs in none of their shapes. `setByHand` gives them the labels that somebody put on that node. */
+  private newNodesWithout(setByHand?: Node): Set<Name> {
+    const { after: pods } = this.plugin;
+    const hosts = this.after.newNodes(pods.flatMap(requirementsOf), setByHand).flatMap(({ hosts }) => hosts);
+    const names = new Set(hosts.map(({ name }) => name));
+    for (const host of hosts) if (pods.some((pod) => runsOn(pod, host))) names.delete(host.name);
+    return names;
   }
 
   private leaves(host: NodeInfo): boolean {

@@ -1,6 +1,6 @@
-import { type Requirement, ZONE } from "../../model/labels";
+import { ZONE } from "../../model/labels";
 import type { NewNodes } from "../../model/node-changes";
-import type { Key, Node } from "../../model/objects";
+import type { Key } from "../../model/objects";
 import { knownItems, type Name } from "../../model/unknown";
 import { getOrMake, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -63,29 +63,16 @@ export class Placement {
   /** Whether the pod could come back on another node than a pod with which it shares the claim. */
   mayPart(displaced: Displaced, key: Key): boolean {
     if (!this.scheduler.attachesToOneNode(key)) return false;
-    const { staying, coming } = this.hostsFor(displaced, NONE);
-    return new Set([...staying, ...coming].map(({ name }) => name)).size > 1;
+    return new Set(this.hostsFor(displaced).map(({ name }) => name)).size > 1;
   }
 
-  /**
-   * The nodes that would take it, were it the only pod to move. New ones come in a shape for each way of meeting `more`.
-   * `relabelled` has them with the labels that somebody put on its old node.
-   */
-  hostsFor(
-    displaced: Displaced,
-    more: readonly Requirement[],
-  ): Record<"staying" | "coming", NodeInfo[]> & { relabelled: () => NodeInfo[] } {
+  /** The nodes that would take it, were it the only pod to move. */
+  hostsFor(displaced: Displaced): NodeInfo[] {
     const { requirements, reason } = this.scheduler.attempt(displaced, true);
-    const fits = (host: NodeInfo): boolean => !reason(host);
-    const coming = (setByHand?: Node): NodeInfo[] =>
-      this.after
-        .newNodes([...requirements, ...more], setByHand)
-        .flatMap(({ from, hosts }) => (from.needsAutoscaler ? NONE : hosts.filter(fits)));
-    return {
-      staying: this.scheduler.staying.filter(fits),
-      coming: coming(),
-      relabelled: () => coming(this.cluster.inventory.nodes.named(displaced.from.name)?.live),
-    };
+    const coming = this.after
+      .newNodes(requirements)
+      .flatMap(({ from, hosts }) => (from.needsAutoscaler ? NONE : hosts));
+    return [...this.scheduler.staying, ...coming].filter((host) => !reason(host));
   }
 
   /** Gives it a node that is sure to be there. */
