@@ -63,3 +63,11 @@ export function isUnnamed({ namespace, name }: NamespacedName): boolean {
 export function annotationOf({ annotations }: Meta, key: string): Name | undefined {
   return valueIn(annotations, key);
 }
+
+/** The Helm release that its annotations name. */
+export function annotatedRelease(object: Meta): Partial<NamespacedName> {
+  return {
+    name: annotationOf(object, "meta.helm.sh/release-name"),
+    namespace: annotationOf(object, "meta.helm.sh/release-namespace"),
+  };
+}

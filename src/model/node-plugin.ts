@@ -1,4 +1,5 @@
 import type { ChangeSource } from "./change-source";
+import type { KubeObject } from "./objects";
 import { type Name, serialize } from "./unknown";
 import type { PodSpec } from "./workload";
 
@@ -12,6 +13,9 @@ export interface NodePlugin extends ChangeSource {
   /** The nodes of its pods, where the snapshot has those. */
   readonly hosts?: ReadonlySet<unknown>;
 }
+
+export const isNodePlugin = (object: KubeObject | undefined): boolean =>
+  object?.kind === "Workload" && object.pluginFolders !== undefined;
 
 /** Whether it could leave a node that stays as it is. */
 export function isMoved({ before, after }: NodePlugin): boolean {

@@ -2,6 +2,7 @@ import { type Condition, type Doubt, doubtAt, needsCluster } from "../model/doub
 import type { Resource } from "../model/resource";
 import { CLUSTER_FLAGS, type Flag, prefixed, type Sentence, settledBy } from "../model/sentence";
 import { type Name, show } from "../model/unknown";
+import { NONE } from "../util/collections";
 import { CONDITIONS } from "./conditions";
 
 const OR_PLATFORM: readonly Flag[] = [...CLUSTER_FLAGS, "--platform"];
@@ -233,6 +234,10 @@ export const DOUBTS = {
       `\`${address}\` may supply an object that seems to be missing`,
     ),
 } as const;
+
+export function doubtsOf({ assumption }: { readonly assumption?: Sentence }): readonly Doubt[] {
+  return assumption ? [DOUBTS.ofCarrier(assumption)] : NONE;
+}
 
 export function assumptionsIn(doubts: readonly Doubt[]): Sentence[] {
   return doubts.flatMap(({ assumption }) => assumption ?? []);

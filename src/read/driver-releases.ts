@@ -1,7 +1,7 @@
 // A release's chart names its driver even where it is not rendered, or leaves the CSIDriver object to a controller.
 import { chartNameOf, DRIVER_CHARTS } from "../catalog/driver-charts";
 import type { NodeChanges } from "../model/node-changes";
-import { annotationOf, type KubeObject } from "../model/objects";
+import { annotatedRelease, annotationOf, type KubeObject } from "../model/objects";
 import { creates } from "../model/resource";
 import { isUnknown, known } from "../model/unknown";
 import type { Change, World } from "../model/world";
@@ -65,9 +65,11 @@ function isLeft({ action, resource }: Change): boolean {
 
 /** An object with a resource policy may name a release that is long gone. */
 function isOfOtherRelease(object: KubeObject, release: Value | undefined): boolean {
-  const namesOther = (part: string): boolean => {
-    const [owner, own] = [known(annotationOf(object, `meta.helm.sh/release-${part}`)), release?.at(part).text];
+  const namesOther = (part: "name" | "namespace"): boolean => {
+    const [owner, own] = [known(annotatedRelease(object)[part]), release?.at(part).text];
     return owner !== undefined && own !== undefined && owner !== own;
   };
-  return annotationOf(object, "helm.sh/resource-policy") === undefined && ["name", "namespace"].some(namesOther);
+  return (
+    annotationOf(object, "helm.sh/resource-policy") === undefined && (namesOther("name") || namesOther("namespace"))
+  );
 }

@@ -1,5 +1,13 @@
 // From a problem to what its author was trying to do.
-import { annotationOf, type Claim, identityOf, type Key, keyOf, type KubeObject, type Volume } from "../model/objects";
+import {
+  annotatedRelease,
+  type Claim,
+  identityOf,
+  type Key,
+  keyOf,
+  type KubeObject,
+  type Volume,
+} from "../model/objects";
 import { creates, type Resource } from "../model/resource";
 import { knownItems } from "../model/unknown";
 import { firstOrdinalOf, templateClaimName, type Workload } from "../model/workload";
@@ -201,7 +209,7 @@ export class Goals {
     const entry = this.situation.cluster.inventory.claims.get(key);
     const { live, writer, remover } = entry ?? {};
     if (!entry || !live || (remover && remover.resource === writer?.resource)) return undefined;
-    const isOfRelease = annotationOf(live, "meta.helm.sh/release-name") !== undefined;
+    const isOfRelease = annotatedRelease(live).name !== undefined;
     const isTaken =
       writer && (remover || creates(writer.action)) && (isOfRelease || writer.resource.carrier === "helm");
     const isStillUsed =

@@ -1,7 +1,6 @@
 import { charted, RELEASE } from "../helm/charts";
 import {
   csiDriver,
-  daemonSet,
   deleted,
   EBS,
   flagged,
@@ -15,7 +14,7 @@ import {
   unknown,
   updated,
 } from "../support";
-import { eksNodes, GROUP, nodeGroup, SUBNETS, withDatabase } from "../support/pools";
+import { eksNodes, GROUP, nodeGroup, nodePlugin, SUBNETS, withDatabase } from "../support/pools";
 
 const ADD_ON = "aws_eks_addon.ebs";
 const TAINT = "dedicated";
@@ -30,16 +29,9 @@ const ON_LABELLED = withDatabase(nodes(LABELLED.labels));
 const group = (before, after) => [SUBNETS, updated(nodeGroup(before), nodeGroup(after))];
 const ROLL = group(TAINTED, { ...TAINTED, version: "1.34" });
 
-const plugin = (given?) =>
-  daemonSet({
-    name: "plugin",
-    mounts: [],
-    volumes: [`plugins/${EBS}/`, "plugins_registry"].map((end) => ({ hostPath: { path: `/var/lib/kubelet/${end}` } })),
-    ...given,
-  });
 const upgrade = (before, after, ...plan) => ({
   plan: [updated(helm(undefined, { wait: false }), helm(undefined, { wait: false, values: ["a: 1"] })), ...plan],
-  options: charted(...[before, after].map((given) => [csiDriver(EBS), plugin(given)])),
+  options: charted(...[before, after].map((given) => [csiDriver(EBS), nodePlugin(given)])),
 });
 const addOn = (node?, name = "ebs", wrap = (text) => text, additionalDaemonSets?) =>
   resource("aws_eks_addon", name, {
@@ -151,7 +143,7 @@ flagged("driver-removed", {
     warning: GROUP,
   },
   "the nodes lose the label that it selects": {
-    plan: [kept(manifest(plugin({ nodeSelector: LABELLED.labels }))), group(LABELLED, {})],
+    plan: [kept(manifest(nodePlugin({ nodeSelector: LABELLED.labels }))), group(LABELLED, {})],
     cluster: ON_LABELLED,
     warning: GROUP,
     attribute: "labels",

@@ -1,6 +1,6 @@
 import { ADOPTABLE, charted, RELEASE } from "../helm/charts";
 import { csiDriver, daemonSet, deleted, EBS, flagged, helm, kept, live, quiet, resource, updated } from "../support";
-import { eksNodes, withDatabase } from "../support/pools";
+import { eksNodes, nodePlugin, withDatabase } from "../support/pools";
 
 const OTHER = "second.csi.example.com";
 const ZONE = "topology.kubernetes.io/zone";
@@ -12,18 +12,9 @@ const ownedBy = (release, driver) =>
     ...ADOPTABLE,
     annotations: { ...ADOPTABLE.annotations, "meta.helm.sh/release-name": release },
   });
-const plugin = ({ folder = EBS, ...given } = {}) =>
-  daemonSet({
-    name: "plugin",
-    mounts: [],
-    volumes: [`plugins/${folder}/`, "plugins_registry"].map((end) => ({
-      hostPath: { path: `/var/lib/kubelet/${end}` },
-    })),
-    ...given,
-  });
-const inZone = (zone, name = "plugin") => plugin({ name, nodeSelector: { [ZONE]: zone } });
+const inZone = (zone, name = "plugin") => nodePlugin({ name, nodeSelector: { [ZONE]: zone } });
 const DRIVER = csiDriver(EBS);
-const upgrade = (after, before = [DRIVER, plugin()]) => ({
+const upgrade = (after, before = [DRIVER, nodePlugin()]) => ({
   plan: [updated(chart({ wait: false }), chart({ wait: false, values: ["a: 1"] }))],
   options: charted(before, after),
   cluster: [CLUSTER, ownedBy("chart", EBS)],
@@ -32,7 +23,7 @@ const upgrade = (after, before = [DRIVER, plugin()]) => ({
 quiet({
   "a second release, rendered with a driver of its own": {
     plan: [deleted(chart())],
-    options: charted([csiDriver(OTHER), plugin({ folder: "socket" })]),
+    options: charted([csiDriver(OTHER), nodePlugin({ folder: "socket" })]),
     cluster: [CLUSTER, ownedBy("chart", OTHER)],
   },
   "a second release, whose driver only the snapshot shows": {
@@ -43,8 +34,8 @@ quiet({
     plan: [deleted(chart())],
     cluster: [CLUSTER, ownedBy("first", EBS)],
   },
-  "a new image of the node plugin": upgrade([DRIVER, plugin({ image: "app:2" })]),
-  "a node plugin that is renamed": upgrade([DRIVER, plugin({ name: "agent" })]),
+  "a new image of the node plugin": upgrade([DRIVER, nodePlugin({ image: "app:2" })]),
+  "a node plugin that is renamed": upgrade([DRIVER, nodePlugin({ name: "agent" })]),
   "a node plugin that is split in two": upgrade([DRIVER, inZone("a"), inZone("b", "second")]),
   "another selector, from the plan alone": {
     ...upgrade([DRIVER, inZone("a")]),
@@ -52,8 +43,8 @@ quiet({
     workloads: { plugin: "unknown" },
     unchecked: "existing volumes were not seen",
   },
-  "another DaemonSet that goes": upgrade([DRIVER, plugin()], [DRIVER, plugin(), daemonSet({ mounts: [] })]),
-  "a node plugin that ran on no node": upgrade([DRIVER, plugin()], [DRIVER, plugin(), inZone("z", "idle")]),
+  "another DaemonSet that goes": upgrade([DRIVER, nodePlugin()], [DRIVER, nodePlugin(), daemonSet({ mounts: [] })]),
+  "a node plugin that ran on no node": upgrade([DRIVER, nodePlugin()], [DRIVER, nodePlugin(), inZone("z", "idle")]),
 });
 
 flagged("driver-removed", {
@@ -62,11 +53,14 @@ flagged("driver-removed", {
     cluster: [CLUSTER, ownedBy("chart", OTHER)],
     warning: "aws_eks_addon.ebs",
   },
-  "an upgrade that renames the driver": { ...upgrade([csiDriver(OTHER), plugin({ folder: OTHER })]), warning: RELEASE },
-  "an upgrade that deletes the CSIDriver": { ...upgrade([plugin()]), warning: RELEASE },
+  "an upgrade that renames the driver": {
+    ...upgrade([csiDriver(OTHER), nodePlugin({ folder: OTHER })]),
+    warning: RELEASE,
+  },
+  "an upgrade that deletes the CSIDriver": { ...upgrade([nodePlugin()]), warning: RELEASE },
   "an upgrade that deletes the node plugin": { ...upgrade([DRIVER]), warning: RELEASE, says: ["node plugin"] },
   "a node plugin whose folder has another name": {
-    ...upgrade([DRIVER], [DRIVER, plugin({ folder: "socket" })]),
+    ...upgrade([DRIVER], [DRIVER, nodePlugin({ folder: "socket" })]),
     warning: RELEASE,
   },
   "a node plugin that leaves a node": { ...upgrade([DRIVER, inZone("a")]), warning: RELEASE, says: ["from node"] },

@@ -1,6 +1,6 @@
 // Node pools as each provider's state has them, with the nodes that they make and a database on those.
 import { awsOn, bound, node, running } from "./clusters";
-import { claim, statefulSet, ZONE } from "./objects";
+import { claim, daemonSet, EBS, statefulSet, ZONE } from "./objects";
 import { kept, resource } from "./resources";
 
 export const GROUP = "aws_eks_node_group.workers";
@@ -128,3 +128,13 @@ export const servedBy = (server, claim, provisioner = `cluster.local/${server}`)
   annotations: { "pv.kubernetes.io/provisioned-by": provisioner },
   on: undefined,
 });
+
+export const nodePlugin = ({ folder = EBS, ...given } = {}) =>
+  daemonSet({
+    name: "plugin",
+    mounts: [],
+    volumes: [`plugins/${folder}/`, "plugins_registry"].map((end) => ({
+      hostPath: { path: `/var/lib/kubelet/${end}` },
+    })),
+    ...given,
+  });

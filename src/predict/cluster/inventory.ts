@@ -8,6 +8,7 @@ import {
   type NamespacedName,
   type ObjectOf,
   type StorageClass,
+  type Volume,
 } from "../../model/objects";
 import { alters, creates, removes } from "../../model/resource";
 import { knownItems, type Name } from "../../model/unknown";
@@ -100,6 +101,11 @@ export class Inventory {
   /** For an object of the world that this was built from. */
   entryOf<T extends KubeObject>(object: T): Entry<T> {
     return (this.entries.get(object) ?? this.draftOf(object)) as Entry<T>;
+  }
+
+  /** The volume that the snapshot shows the claim bound to. */
+  liveVolumeOf(claim: Key): Volume | undefined {
+    return this.volumes.named(this.claims.get(claim)?.live?.volumeName)?.live;
   }
 
   private store<K extends Kind>(kind: K): Store<K> {

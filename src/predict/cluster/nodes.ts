@@ -171,7 +171,7 @@ export class Nodes {
       if (!nodeName || (pod.phase !== "Running" && pod.phase !== "Pending")) continue;
       for (const volume of knownItems(volumes)) {
         const key = mountKey(volume, pod.namespace, pod.name);
-        const source = sourceOf(inventory.volumes.named(inventory.claims.get(key)?.live?.volumeName)?.live);
+        const source = sourceOf(inventory.liveVolumeOf(key));
         const driver = source && this.cluster.driverNameOf(source);
         if (!driver) continue;
         const onNode = getOrMake(held, nodeName, () => new Map<string, Map<Key, Pod[]>>());

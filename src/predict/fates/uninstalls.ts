@@ -5,7 +5,7 @@ import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { Doubt } from "../../model/doubt";
-import { DOUBTS } from "../doubts";
+import { doubtsOf } from "../doubts";
 import { type ClaimInstance, type Problem, problemOf, refOf } from "../problem";
 import { existingClaims, hasData, removedClaims, volumeEntryOf } from "../review/removals";
 import { type ApplyVerdict, bothVerdicts } from "../verdicts";
@@ -41,7 +41,7 @@ export function withUninstalls<T extends Effects>(cluster: Cluster, effects: T):
     const removal = { how: "uninstall", resource, uninstall } as const;
     if (outcome === "erases" || outcome === "abandons") {
       const certain = outcome === "erases" && uninstall.server !== "perhaps-restarted";
-      const doubts = uninstall.assumption ? [DOUBTS.ofCarrier(uninstall.assumption)] : NONE;
+      const doubts = doubtsOf(uninstall);
       for (const pvc of pvcs) lost.push({ pvc, removal, certain: certain && doubts.length === 0, doubts });
       if (pvcs.length === 0 && !cluster.isClosed("PersistentVolumeClaim")) problems.push(lossOfUnlistedClaims(removal));
       continue;

@@ -1,4 +1,4 @@
-import { annotationOf, type Key, keyOf } from "../../model/objects";
+import { annotatedRelease, type Key, keyOf } from "../../model/objects";
 import type { Resource } from "../../model/resource";
 import { CLUSTER_FLAGS } from "../../model/sentence";
 import { show } from "../../model/unknown";
@@ -76,7 +76,7 @@ function mayBelongTo({ name, claim }: ClaimInstance, owner: NonNullable<UnknownF
 }
 
 function mayBeOfSet({ name, claim }: ClaimInstance): boolean {
-  return /-\d+$/.test(show(name)) && annotationOf(claim, "meta.helm.sh/release-name") === undefined;
+  return /-\d+$/.test(show(name)) && annotatedRelease(claim).name === undefined;
 }
 
 /** Without a snapshot, nothing says what a deleted namespace holds. A finding of a loss in it says enough. */

@@ -1,6 +1,6 @@
 // Some drivers keep a custom resource for each volume, and erase the volume when that is deleted.
 import { USUAL_NAMESPACES } from "../../catalog/driver-charts";
-import { annotationOf } from "../../model/objects";
+import { annotatedRelease } from "../../model/objects";
 import { removes } from "../../model/resource";
 import type { Uninstall } from "../../model/storage-systems";
 import { known } from "../../model/unknown";
@@ -43,7 +43,7 @@ function namespaceOf({ inventory, world }: Cluster, driver: string): string | un
   const object = inventory.drivers.named(driver)?.current;
   return (
     known(plugin?.before?.namespace) ??
-    known(object && annotationOf(object, "meta.helm.sh/release-namespace")) ??
+    known(object && annotatedRelease(object).namespace) ??
     (object?.resource && world.stateVersionOf(object.resource)?.namespace) ??
     USUAL_NAMESPACES.get(driver)
   );

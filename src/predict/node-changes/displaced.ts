@@ -150,14 +150,12 @@ export function lastingClaim({ inventory }: Cluster, key: Key): Claim | undefine
 }
 
 export function topologyOfClaim(cluster: Cluster, key: Key): Topology {
-  const { claims, volumes } = cluster.inventory;
-  const volume = volumes.named(claims.get(key)?.live?.volumeName)?.live;
+  const volume = cluster.inventory.liveVolumeOf(key);
   return volume ? cluster.topologyOf(volume) : ANYWHERE;
 }
 
 export function driverOfClaim(cluster: Cluster, key: Key): string | undefined {
-  const { claims, volumes } = cluster.inventory;
-  const source = sourceOf(volumes.named(claims.get(key)?.live?.volumeName)?.live);
+  const source = sourceOf(cluster.inventory.liveVolumeOf(key));
   return source && cluster.driverNameOf(source);
 }
 

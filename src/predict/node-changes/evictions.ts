@@ -3,10 +3,11 @@ import type { NodeRemoval, NodeUpdate } from "../../model/node-changes";
 import type { Pod } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
+import { doubtsOf } from "../doubts";
 import { type ObjectRef, type Problem, problemOf, refOf } from "../problem";
 import { type Displaced, isRunning, lastingClaim } from "./displaced";
 import type { NodesAfter } from "./nodes-after";
-import { doubtsOf, workloadsOf } from "./references";
+import { workloadsOf } from "./references";
 import type { Placement } from "./stranding";
 
 /** A DaemonSet's pod and a static pod end with their node, and a Job's pod with its run. */

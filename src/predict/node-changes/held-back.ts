@@ -5,6 +5,7 @@ import type { Pod } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import { controllerOf, ordinalOf } from "../cluster/live-pods";
+import { doubtsOf } from "../doubts";
 import { type ObjectRef, type Problem, problemOf, refOf } from "../problem";
 import { selects } from "../scenario/neighbours";
 import { mountsOf } from "../simulate/pods";
@@ -13,7 +14,7 @@ import type { Hindrance } from "./causes";
 import { type Displaced, isEvicted, isRunning, lastingClaim, topologyOfClaim } from "./displaced";
 import { type LiveSets, revisionOf } from "./live-sets";
 import type { NodesAfter } from "./nodes-after";
-import { doubtsOf, workloadsOf } from "./references";
+import { workloadsOf } from "./references";
 
 /** `placed` are the displaced pods that a node would take, and `unplaced` the others. */
 export function heldBackPods(

@@ -6,7 +6,7 @@ import type { Pod, Workload } from "../../model/workload";
 import { distinct, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { Nodes } from "../cluster/nodes";
-import { DOUBTS } from "../doubts";
+import { DOUBTS, doubtsOf } from "../doubts";
 import type { NodeEffects } from "../fates/fate";
 import { instanceOf, type Problem, problemOf, refOf } from "../problem";
 import { ownReason, toleratesAll } from "../simulate/node-filters";
@@ -28,7 +28,7 @@ import { LiveSets } from "./live-sets";
 import { DataFinder } from "./lost-data";
 import { LostPlugin } from "./lost-plugins";
 import { NodesAfter } from "./nodes-after";
-import { doubtsOf, workloadsOf } from "./references";
+import { workloadsOf } from "./references";
 import { Placement, type Stranding } from "./stranding";
 
 export interface NodePrediction extends NodeEffects {
@@ -57,8 +57,7 @@ class Impact {
   private readonly stuck = new Map<Pod | Workload, boolean>();
   private readonly sets: LiveSets;
   private readonly plugins: readonly LostPlugin[];
-  /** A claim is told of under the first that it needs. */
-  private readonly removedDrivers: DriverRemoval[];
+  private readonly removedDrivers: readonly DriverRemoval[];
 
   constructor(
     private readonly cluster: Cluster,
@@ -67,7 +66,7 @@ class Impact {
   ) {
     this.sets = new LiveSets(cluster);
     this.plugins = nodePlugins.map((plugin) => new LostPlugin(cluster, after, plugin));
-    this.removedDrivers = [...removedDrivers];
+    this.removedDrivers = removedDrivers;
   }
 
   predict(): NodePrediction {
@@ -81,10 +80,11 @@ class Impact {
       this.findLoss(finder, claim, volume);
       if (!this.lost.has(key)) claims.push(claim);
     }
-    if (after.removals.size + after.updates.size > 0) this.reschedule();
-    this.removedDrivers.push(...this.plugins.flatMap((plugin) => plugin.fromStayingNodes()));
-    if (this.removedDrivers.length > 0)
-      for (const [removal, group] of groupBy(claims, (claim) => this.driverRemovalOf(claim)))
+    const ofEvictedPods = after.removals.size + after.updates.size > 0 ? this.reschedule() : NONE;
+    const ofStayingNodes = this.plugins.flatMap((plugin) => plugin.fromStayingNodes());
+    const removals = [...this.removedDrivers, ...ofEvictedPods, ...ofStayingNodes];
+    if (removals.length > 0)
+      for (const [removal, group] of groupBy(claims, (claim) => this.firstNeededBy(claim, removals)))
         if (removal) this.loseDriver(removal, group);
     const released = this.releaseTerminating(finder);
     return {
@@ -128,9 +128,9 @@ class Impact {
     for (const pod of this.podsOf(claim)) this.markStuck(pod, certain && doubts.length === 0);
   }
 
-  private driverRemovalOf(claim: Claim): DriverRemoval | undefined {
+  private firstNeededBy(claim: Claim, removals: readonly DriverRemoval[]): DriverRemoval | undefined {
     const name = driverOfClaim(this.cluster, keyOf(claim));
-    return this.removedDrivers.find(
+    return removals.find(
       (removal) =>
         removal.driver === name && (!removal.nodePlugin?.nodes || this.podsWithout(removal, claim).length > 0),
     );
@@ -144,7 +144,8 @@ class Impact {
     );
   }
 
-  private reschedule(): void {
+  /** Returns the drivers that are missing where the evicted pods go. */
+  private reschedule(): DriverRemoval[] {
     const { cluster, after, sets } = this;
     const pods = displacedPods(cluster, after, sets);
     const all = [...pods, ...displacedWorkloads(cluster, after, pods), ...displacedClaims(cluster, after)];
@@ -173,11 +174,11 @@ class Impact {
       ...heldBackPods(cluster, after, sets, placed, [...unplaced]),
       ...lostHostPaths(cluster, after),
     );
-    this.removedDrivers.push(...this.plugins.flatMap((plugin) => plugin.ofEvictedPods(placed, placement)));
     for (const parting of partedPods(cluster, placed, placement)) {
       this.problems.push(parting.problem);
       for (const pod of parting.pods) this.markStuck(pod, false);
     }
+    return this.plugins.flatMap((plugin) => plugin.ofEvictedPods(placed, placement));
   }
 
   private isLostWithItsNode(key: Key): boolean {

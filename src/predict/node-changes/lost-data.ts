@@ -55,11 +55,11 @@ export class DataFinder {
 
   /** Its chart gives it one volume, which is an `emptyDir` unless it is a claim. */
   private lossOfServer(pod: Pod): LostData | undefined {
-    const { claims, volumes } = this.cluster.inventory;
+    const { inventory } = this.cluster;
     const [mount] = mountsOf(pod.spec, pod.namespace, pod.name);
     if (mount) {
-      const claim = claims.get(mount.key)?.live;
-      const volume = volumes.named(claim?.volumeName)?.live;
+      const claim = inventory.claims.get(mount.key)?.live;
+      const volume = inventory.liveVolumeOf(mount.key);
       const loss = claim && volume && this.onNodes(claim, volume);
       return loss && { ...loss, server: { pod, claim: mount.name } };
     }

@@ -9,7 +9,7 @@ import type { Cluster } from "../cluster/cluster";
 import type { NodeInfo } from "../cluster/node-info";
 import { requirementsOf } from "../cluster/nodes";
 import { type Displaced, driverOfClaim } from "./displaced";
-import { runsOn } from "./node-plugins";
+import { ranOn, runsOn } from "./node-plugins";
 import type { NodesAfter } from "./nodes-after";
 import type { Placement } from "./stranding";
 
@@ -41,7 +41,9 @@ export class LostPlugin {
     const lacking = new Set([...this.left, ...this.newNodesWithout()]);
     if (lacking.size === 0) return NONE;
     const needsDriver = ({ key }: { key: Key }): boolean => driverOfClaim(this.cluster, key) === this.plugin.driver;
-    const needing = placed.filter((each) => each.isEvicted && this.ranOn(each.from) && each.mounts.some(needsDriver));
+    const needing = placed.filter(
+      (each) => each.isEvicted && ranOn(this.plugin, each.from) && each.mounts.some(needsDriver),
+    );
     const byOutlook = groupBy(needing, (displaced) =>
       this.outlookOf(displaced, placement.hostsFor(displaced), lacking),
     );
@@ -80,18 +82,13 @@ export class LostPlugin {
 
   private leaves(host: NodeInfo): boolean {
     const before = this.after.before.get(host.name);
-    return before !== undefined && this.ranOn(before) && !this.staysOn(host);
-  }
-
-  private ranOn(host: NodeInfo): boolean {
-    const { before, hosts } = this.plugin;
-    return runsOn(before, host) && (hosts?.has(host.name) ?? true);
+    return before !== undefined && ranOn(this.plugin, before) && !this.staysOn(host);
   }
 
   /** A `NoSchedule` taint takes no pod off its node, until a new template replaces the pod. */
   private staysOn(host: NodeInfo): boolean {
     const before = this.after.before.get(host.name);
-    const isLeftAlone = !this.isMoved && before !== undefined && this.ranOn(before);
+    const isLeftAlone = !this.isMoved && before !== undefined && ranOn(this.plugin, before);
     const taints = isLeftAlone ? host.taints.filter(({ effect }) => effect === "NoExecute") : host.taints;
     return this.plugin.after.some((pod) => runsOn(pod, { labels: host.labels, taints }));
   }

@@ -1,7 +1,14 @@
 // An NFS server in the cluster keeps its volumes in an `emptyDir` or on a claim of its own, and either may go with a node.
 import { NFS_SERVER } from "../../catalog/storage-systems";
 import { valueIn } from "../../model/labels";
-import { annotationOf, PROVISIONED_BY_ANNOTATION, sourceOf, type StorageClass, type Volume } from "../../model/objects";
+import {
+  annotatedRelease,
+  annotationOf,
+  PROVISIONED_BY_ANNOTATION,
+  sourceOf,
+  type StorageClass,
+  type Volume,
+} from "../../model/objects";
 import { known, show } from "../../model/unknown";
 import type { Pod } from "../../model/workload";
 import { groupBy, NONE } from "../../util/collections";
@@ -34,9 +41,7 @@ const usualNameOf = (pod: Pod): string => NFS_SERVER.usualProvisioner(show(contr
 
 /** It has the provisioner's usual name, or the chart made it in the server's release. */
 function isClassOf(pod: Pod, storageClass: StorageClass): boolean {
-  const [release, namespace] = ["name", "namespace"].map((part) =>
-    annotationOf(storageClass, `meta.helm.sh/release-${part}`),
-  );
-  const isOfRelease = namespace === pod.namespace && release === valueIn(pod.spec.labels, "release");
+  const { name, namespace } = annotatedRelease(storageClass);
+  const isOfRelease = namespace === pod.namespace && name === valueIn(pod.spec.labels, "release");
   return storageClass.provisioner === usualNameOf(pod) || (isOfRelease && storageClass.chart === NFS_SERVER.chart);
 }

@@ -48,7 +48,7 @@ function fateOf(
   const nodes = [...inventory.nodes.values()].flatMap(({ live }) => live ?? NONE);
   const pods = inventory.livePods.ownedBy(old);
   const hosts = pods.length > 0 ? new Set(pods.map(({ spec }) => spec.nodeName)) : undefined;
-  const served = nodes.filter((node) => runsOn(old.pod, node) && (hosts?.has(node.name) ?? true));
+  const served = nodes.filter((node) => ranOn({ before: old.pod, hosts }, node));
   if (nodes.length > 0 && served.length === 0) return undefined;
   const source = {
     driver,
@@ -100,6 +100,13 @@ function comesUnseen({ inventory, world }: Cluster, driver: string): boolean {
   const entry = inventory.drivers.named(driver);
   const isByController = entry && isCreated(entry) && entry.writer?.delivery.isByController;
   return Boolean(isByController) || Boolean(world.cloud?.addedDrivers.includes(driver));
+}
+
+export function ranOn(
+  { before, hosts }: Pick<NodePlugin, "before" | "hosts">,
+  node: Pick<NodeInfo, "name" | "labels" | "taints">,
+): boolean {
+  return runsOn(before, node) && (hosts?.has(node.name) ?? true);
 }
 
 export function runsOn(pod: PodSpec, { labels, taints }: Pick<NodeInfo, "labels" | "taints">): boolean {

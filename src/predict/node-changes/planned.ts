@@ -1,7 +1,7 @@
 import { doubtAt } from "../../model/doubt";
 import type { ChangeSource } from "../../model/change-source";
 import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
-import { isMoved } from "../../model/node-plugin";
+import { isMoved, isNodePlugin } from "../../model/node-plugin";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -27,7 +27,7 @@ export function predictPlannedNodeChanges(cluster: Cluster, nodes: Nodes): NodeP
 function changesOfDrivers(cluster: Cluster): Required<Pick<NodeChanges, "removedDrivers" | "nodePlugins">> {
   const { world } = cluster;
   const whole = removedDrivers(cluster);
-  const hasPlugin = world.changes.some(({ before }) => before?.kind === "Workload" && before.pluginFolders);
+  const hasPlugin = world.changes.some(({ before }) => isNodePlugin(before));
   const { removed = NONE, lasting = NONE } = hasPlugin ? plannedPlugins(cluster) : {};
   const stays = ({ driver }: { driver: string }): boolean => !whole.some((other) => other.driver === driver);
   const [supplier] = world.withUnknownObjects;

@@ -67,11 +67,11 @@ export class Placement {
   }
 
   /** The nodes that would take it, were it the only pod to move. */
-  hostsFor(displaced: Displaced): NodeInfo[] {
+  hostsFor(displaced: Displaced, { mayAutoscale = false } = {}): NodeInfo[] {
     const { requirements, reason } = this.scheduler.attempt(displaced, true);
     const coming = this.after
       .newNodes(requirements)
-      .flatMap(({ from, hosts }) => (from.needsAutoscaler ? NONE : hosts));
+      .flatMap(({ from, hosts }) => (from.needsAutoscaler && !mayAutoscale ? NONE : hosts));
     return [...this.scheduler.staying, ...coming].filter((host) => !reason(host));
   }
 
@@ -140,11 +140,8 @@ export class Placement {
   }
 
   private nodesFor(displaced: Displaced): ReadonlySet<Name> {
-    return getOrMake(this.nodesIfAlone, displaced, () => {
-      const { requirements, reason } = this.scheduler.attempt(displaced, true);
-      const hosts = [...this.scheduler.staying, ...this.after.newNodes(requirements).flatMap(({ hosts }) => hosts)];
-      return new Set(hosts.filter((host) => !reason(host)).map(({ name }) => name));
-    });
+    const find = (): Set<Name> => new Set(this.hostsFor(displaced, { mayAutoscale: true }).map(({ name }) => name));
+    return getOrMake(this.nodesIfAlone, displaced, find);
   }
 }
 

@@ -26,7 +26,7 @@ import { errorsOfClass } from "../cluster/classes";
 import type { Cluster } from "../cluster/cluster";
 import { finalOf, isAltered } from "../cluster/inventory";
 import { requirementsOf } from "../cluster/nodes";
-import { DOUBTS } from "../doubts";
+import { doubtsOf } from "../doubts";
 import { type Cause, type Problem, problemOf, refOf } from "../problem";
 import { VolumeChanges } from "./resizes";
 import { ignoredUpdate, reusedClaims, unsentField } from "./updates";
@@ -67,10 +67,7 @@ function powerlessAddOns({ world, inventory, classes, drivers }: Cluster): Probl
     });
     const isNeeded = provisions || findDriver(addOn.driver, drivers)?.attaches;
     return isNeeded && alters(addOn.resource.action)
-      ? problemOf(
-          { kind: "no-credentials", addOn },
-          { certain: false, doubts: addOn.assumption ? [DOUBTS.ofCarrier(addOn.assumption)] : NONE },
-        )
+      ? problemOf({ kind: "no-credentials", addOn }, { certain: false, doubts: doubtsOf(addOn) })
       : [];
   });
 }

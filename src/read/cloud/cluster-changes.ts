@@ -3,7 +3,7 @@ import type { CloudCluster } from "../../model/cloud";
 import { type Doubt, doubtAt } from "../../model/doubt";
 import { ZONE } from "../../model/labels";
 import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
-import { isMoved } from "../../model/node-plugin";
+import { isMoved, isNodePlugin } from "../../model/node-plugin";
 import type { Node } from "../../model/objects";
 import { type Path, removes, type Resource } from "../../model/resource";
 import type { Change, World } from "../../model/world";
@@ -61,8 +61,7 @@ export function tieClusters(clusters: readonly PlannedCluster[], worlds: readonl
   );
 }
 
-const updatesNodePlugin = ({ action, before }: Change): boolean =>
-  action !== "keep" && before?.kind === "Workload" && before.pluginFolders !== undefined;
+const updatesNodePlugin = ({ action, before }: Change): boolean => action !== "keep" && isNodePlugin(before);
 
 export const isRemoved = ({ resource }: CloudCluster): boolean => resource !== undefined && removes(resource.action);
 

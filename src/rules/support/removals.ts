@@ -23,16 +23,17 @@ const FORCED_BY = new Map([
   ["replace_by_triggers", "`replace_triggered_by` fires"],
 ]);
 
-function replacement(resource: Resource, what: string): Account {
+/** `subject` is `what` at the start of a sentence. */
+function replacement(resource: Resource, what: string, subject: string): Account {
   const attributes = resource.replacePaths.map(attributeName);
   const why = FORCED_BY.get(resource.reason ?? "");
   return {
     at: atReplacement(resource),
     because: why
-      ? `${what} is replaced: ${why}`
+      ? `${subject} is replaced: ${why}`
       : attributes.length > 0
-        ? `a change of ${codes(attributes)} replaces ${what.replace(/,$/, "")}`
-        : `${what} is replaced`,
+        ? `a change of ${codes(attributes)} replaces ${what}`
+        : `${subject} is replaced`,
     remedies: [
       advice(
         resource.reason === "replace_because_tainted"
@@ -43,10 +44,14 @@ function replacement(resource: Resource, what: string): Account {
   };
 }
 
-function deletion(resource: Resource, what: string, because = `${what} is deleted`): Account {
+function deletion(
+  resource: Resource,
+  what: string,
+  { subject = what, because = `${subject} is deleted` }: { subject?: string; because?: string } = {},
+): Account {
   return resource.action === "delete"
     ? { at: atResource(resource), because, remedies: [!resource.deposed && forget(resource)] }
-    : replacement(resource, what);
+    : replacement(resource, what, subject);
 }
 
 function terminating(resource: Resource | undefined, what: string): Account {
@@ -149,7 +154,8 @@ export function accountOf(removal: Removal): Account {
     case "owner": {
       const owner = before?.kind === "Workload" && before.operated ? `a ${code(before.operated.of)}` : what;
       const whose = before?.kind === "Other" && before.defines ? "the definition of its owner" : "its owner";
-      if (resource.carrier !== "helm") return deletion(resource, `${whose}, ${owner},`);
+      if (resource.carrier !== "helm")
+        return deletion(resource, `${whose}, ${owner}`, { subject: `${whose}, ${owner},` });
       return {
         at: atResource(resource),
         because: `${whose}, ${owner}, ${resource.action === "update" ? "is no longer in the chart" : "goes with its Helm release"}`,
@@ -157,6 +163,6 @@ export function accountOf(removal: Removal): Account {
       };
     }
     default:
-      return deletion(resource, "the claim", "the plan destroys its resource");
+      return deletion(resource, "the claim", { because: "the plan destroys its resource" });
   }
 }

@@ -1,5 +1,12 @@
 // An uninstall goes by the manifest that Helm has stored, so no annotation can keep a claim from it.
-import { annotationOf, type Claim, isCustomResource, keyOf, type KubeObject } from "../../model/objects";
+import {
+  annotatedRelease,
+  annotationOf,
+  type Claim,
+  isCustomResource,
+  keyOf,
+  type KubeObject,
+} from "../../model/objects";
 import type { Resource } from "../../model/resource";
 import type { Workload } from "../../model/workload";
 import { code, named } from "../../rules/support/words";
@@ -17,9 +24,10 @@ export interface Uninstall {
 
 export function uninstallOf(situation: Situation, resource: Resource, side: "before" | "after"): Uninstall {
   const release = situation.releaseOf(resource, side);
-  const isOwn = (object: KubeObject): boolean =>
-    annotationOf(object, "meta.helm.sh/release-name") === release.name &&
-    annotationOf(object, "meta.helm.sh/release-namespace") === release.namespace;
+  const isOwn = (object: KubeObject): boolean => {
+    const { name, namespace } = annotatedRelease(object);
+    return name === release.name && namespace === release.namespace;
+  };
   const isDeleted = (object: KubeObject): boolean =>
     isOwn(object) && annotationOf(object, "helm.sh/resource-policy") === undefined;
   const objects = situation.cluster.world.live.filter(isDeleted);
