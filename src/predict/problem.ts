@@ -153,8 +153,8 @@ export type Removal =
   | { readonly how: "scaled-down"; readonly change: Change }
   /** It was deleted before this plan, and only its pods hold it. `change` is to their workload, or to the claim. */
   | { readonly how: "terminating"; readonly change: Change }
-  /** Likewise, and a change of their nodes evicts the pods. */
-  | { readonly how: "evicted"; readonly resource?: Resource }
+  /** Likewise, and a change of their nodes evicts the pods. It is still held if some of them stay. */
+  | { readonly how: "evicted"; readonly resource?: Resource; readonly isStillHeld: boolean }
   /** An operator deletes the claims of `template` in an update of its resource. */
   | {
       readonly how: "operator";

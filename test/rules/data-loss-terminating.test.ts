@@ -26,6 +26,13 @@ const inPhase = (phase, ...nodes) => running(job(), ...nodes).map((pod) => ({ ..
 
 flagged("data-loss", {
   "its pod is evicted": { plan: upgrade, cluster: onPool({}), ...LOST, error: GROUP },
+  "one of its pods is evicted, and another goes on holding it": {
+    plan: upgrade,
+    cluster: onPool({}, running(app, "workers-0", "other-0")),
+    error: GROUP,
+    lost: { data: "possible" },
+    says: ["may be deleted", "some of its pods are evicted", "the evicted pods cannot start again"],
+  },
   "a finished pod holds it, and goes with its node": {
     plan: upgrade,
     cluster: onPool({}, inPhase("Succeeded", "workers-0")),

@@ -100,6 +100,7 @@ function lossOf(cluster: Cluster, { pvc, removal, isEphemeral }: RemovedClaim): 
   const { reclaim, certain, doubts } = reclaimOf(cluster, pvc);
   const isWiped = removal.how === "cluster" && removal.deletes !== undefined;
   if (reclaim.policy === "Retain" && !isWiped) return undefined;
+  const isStillHeld = removal.how === "evicted" && removal.isStillHeld;
   // A live claim that names its owner shows that the owner is there.
   const assumption =
     "change" in removal && pvc.claim.owners.length === 0 ? removal.change.delivery.assumptionBefore : undefined;
@@ -110,7 +111,7 @@ function lossOf(cluster: Cluster, { pvc, removal, isEphemeral }: RemovedClaim): 
     removal,
     reclaim,
     isEphemeral,
-    certain: (certain || (isWiped && volumeEntryOf(cluster, pvc) !== undefined)) && !assumption,
+    certain: (certain || (isWiped && volumeEntryOf(cluster, pvc) !== undefined)) && !assumption && !isStillHeld,
     mayBeSafe: assumption !== undefined && annotationOf(pvc.claim, "helm.sh/resource-policy") !== undefined,
     doubts: assumption ? [...doubts, DOUBTS.ofCarrier(assumption)] : doubts,
   };
@@ -183,6 +184,7 @@ function lossProblems(losses: readonly Loss[]): Problem[] {
         resourceOf(removal)?.address,
         removal.how,
         "deletes" in removal && removal.deletes,
+        "isStillHeld" in removal && removal.isStillHeld,
         "data" in removal && (removal.data.server ? keyOf(removal.data.server.pod) : removal.data.replicas?.driver),
         certain,
         mayBeSafe,

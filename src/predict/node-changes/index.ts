@@ -107,11 +107,12 @@ class Impact {
       const holders = livePods.mounting(keyOf(claim)).filter(({ spec }) => spec.nodeName);
       const evicted = holders.filter((pod) => isEvicted(pod, this.after));
       const pods = evicted.filter(isRunning);
-      const node = (evicted.length === holders.length ? evicted : pods)[0]?.spec.nodeName;
+      const isStillHeld = evicted.length < holders.length;
+      const node = (isStillHeld ? pods : evicted)[0]?.spec.nodeName;
       const change = node && !this.lost.has(keyOf(claim)) ? this.after.changeOf(node) : undefined;
       for (const pod of pods) this.markStuck(pod, true);
       return change
-        ? { pvc: instanceOf(claim), removal: { how: "evicted", resource: change.resource } as const }
+        ? { pvc: instanceOf(claim), removal: { how: "evicted", resource: change.resource, isStillHeld } as const }
         : NONE;
     });
   }

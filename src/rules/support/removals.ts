@@ -54,11 +54,11 @@ function deletion(
     : replacement(resource, what, subject);
 }
 
-function terminating(resource: Resource | undefined, what: string): Account {
+function terminating(resource: Resource | undefined, what: string, ...notes: string[]): Account {
   return {
     at: resource && atResource(resource),
     because: `the claim is already Terminating, and ${what}`,
-    notes: ["an earlier apply or `kubectl delete` began this, and a deletion cannot be undone"],
+    notes: ["an earlier apply or `kubectl delete` began this, and a deletion cannot be undone", ...notes],
     remedies: [advice("copy the data out of the running pod before you apply")],
   };
 }
@@ -70,7 +70,14 @@ export function accountOf(removal: Removal): Account {
   if (removal.how === "cluster") return deletion(removal.resource, `the cluster ${code(removal.resource.address)}`);
   if (removal.how === "uninstall") return uninstallRemoval(removal.uninstall);
   if (removal.how === "node") return nodeRemoval(removal.data);
-  if (removal.how === "evicted") return terminating(removal.resource, "its pods are evicted");
+  if (removal.how === "evicted")
+    return removal.isStillHeld
+      ? terminating(
+          removal.resource,
+          "some of its pods are evicted",
+          "the evicted pods cannot start again, and the claim goes as soon as the others do",
+        )
+      : terminating(removal.resource, "its pods are evicted");
   const { resource, before, after } = removal.change;
   const object = after ?? before;
   const [claim, workload] = [object?.kind === "PersistentVolumeClaim" && object, object?.kind === "Workload" && object];
