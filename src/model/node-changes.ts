@@ -1,7 +1,7 @@
 import type { ChangeSource } from "./change-source";
 import type { CloudCluster, NodePool } from "./cloud";
 import { needsCluster } from "./doubt";
-import type { NodePlugin } from "./node-plugin";
+import { isMoved, type NodePlugin } from "./node-plugin";
 import type { Node } from "./objects";
 import type { Path, Resource } from "./resource";
 import type { Name } from "./unknown";
@@ -27,6 +27,14 @@ export const VOLUMES_NOT_SEEN = needsCluster(
 /** Whether a snapshot shows all that it takes to follow such changes. */
 export function showsVolumesInUse({ closed }: { readonly closed: ReadonlySet<string> }): boolean {
   return ["Node", "PersistentVolume", "PersistentVolumeClaim", "Pod"].every((kind) => closed.has(kind));
+}
+
+/** What could take a driver off a node that stays as it is. */
+export function driverDisruptions(
+  removed: readonly DriverRemoval[],
+  plugins: readonly NodePlugin[] = [],
+): ChangeSource[] {
+  return [...removed, ...plugins.filter(isMoved)];
 }
 
 /** The attributes that give a pool's nodes their properties. */

@@ -5,7 +5,7 @@ import { DRIVERS, findDriver } from "../catalog/drivers";
 import { NFS_SERVER } from "../catalog/storage-systems";
 import { REQUIRED } from "../kinds/pod-affinity";
 import { hasHostPort, holdsData } from "../kinds/pod-spec";
-import { isMoved } from "../model/node-plugin";
+import { driverDisruptions } from "../model/node-changes";
 import { removes } from "../model/resource";
 import { REVISION_LABEL } from "../model/workload";
 import { concat, getOrMake, groupBy, NONE } from "../util/collections";
@@ -40,7 +40,7 @@ function changedPools({ clusters, disks, groups }: Cloud): (readonly [string, un
     disks.some(({ resource }) => removes(resource.action)) ||
     clusters.some(
       ({ cloud, removedDrivers }) =>
-        removedDrivers.length > 0 || cloud.nodePlugins?.some(isMoved) || removes(cloud.resource?.action ?? "keep"),
+        driverDisruptions(removedDrivers, cloud.nodePlugins).length > 0 || removes(cloud.resource?.action ?? "keep"),
     );
   return (takesMore ? NONE : clusters).flatMap(({ service, pools }) =>
     pools.flatMap(({ before, after }) => {

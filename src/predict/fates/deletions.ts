@@ -7,7 +7,7 @@ import { addTo, groupBy, NONE, once } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import { isCreated } from "../cluster/inventory";
 import type { Doubt } from "../../model/doubt";
-import { DOUBTS } from "../doubts";
+import { DOUBTS, doubtsOf } from "../doubts";
 import {
   type Acceptance,
   type ClaimInstance,
@@ -113,7 +113,7 @@ function lossOf(cluster: Cluster, { pvc, removal, isEphemeral }: RemovedClaim): 
     isEphemeral,
     certain: (certain || (isWiped && volumeEntryOf(cluster, pvc) !== undefined)) && !assumption && !isStillHeld,
     mayBeSafe: assumption !== undefined && annotationOf(pvc.claim, "helm.sh/resource-policy") !== undefined,
-    doubts: assumption ? [...doubts, DOUBTS.ofCarrier(assumption)] : doubts,
+    doubts: [...doubts, ...doubtsOf({ assumption })],
   };
 }
 

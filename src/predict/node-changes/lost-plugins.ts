@@ -4,7 +4,7 @@ import type { DriverRemoval } from "../../model/node-changes";
 import { isMoved, type NodePlugin } from "../../model/node-plugin";
 import type { Key, Node } from "../../model/objects";
 import type { Name } from "../../model/unknown";
-import { distinct, groupBy, NONE } from "../../util/collections";
+import { distinct, getOrMake, groupBy, NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
 import type { NodeInfo } from "../cluster/node-info";
 import { requirementsOf } from "../cluster/nodes";
@@ -19,6 +19,7 @@ export class LostPlugin {
   private readonly isMoved: boolean;
   /** The nodes that stay, and that it leaves. */
   private readonly left: readonly Name[];
+  private readonly withoutByNode = new Map<Name, ReadonlySet<Name>>();
 
   constructor(
     private readonly cluster: Cluster,
@@ -65,7 +66,9 @@ export class LostPlugin {
     lacking: ReadonlySet<Name>,
   ): "has" | "may-lack" | "lacks" {
     if (!hosts.some(({ name }) => lacking.has(name))) return "has";
-    const evenByHand = this.newNodesWithout(this.cluster.inventory.nodes.named(from.name)?.live);
+    const evenByHand = getOrMake(this.withoutByNode, from.name, () =>
+      this.newNodesWithout(this.cluster.inventory.nodes.named(from.name)?.live),
+    );
     const mayHave = (host: NodeInfo): boolean =>
       this.after.staying.has(host.name) ? this.staysOn(host) : !evenByHand.has(host.name);
     return hosts.some(mayHave) ? "may-lack" : "lacks";

@@ -1,7 +1,13 @@
 import { doubtAt } from "../../model/doubt";
 import type { ChangeSource } from "../../model/change-source";
-import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
-import { isMoved, isNodePlugin } from "../../model/node-plugin";
+import {
+  driverDisruptions,
+  type DriverRemoval,
+  type NodeChanges,
+  showsVolumesInUse,
+  VOLUMES_NOT_SEEN,
+} from "../../model/node-changes";
+import { isNodePlugin } from "../../model/node-plugin";
 import { known } from "../../model/unknown";
 import { NONE } from "../../util/collections";
 import type { Cluster } from "../cluster/cluster";
@@ -18,7 +24,7 @@ const NO_EFFECTS: NodePrediction = { lost: NONE, affected: NONE, problems: NONE,
 export function predictPlannedNodeChanges(cluster: Cluster, nodes: Nodes): NodePrediction {
   if (removedCluster(cluster)) return NO_EFFECTS;
   const changes = { ...cluster.world.nodeChanges, ...changesOfDrivers(cluster) };
-  const sources = [...changes.removedDrivers, ...changes.nodePlugins.filter(isMoved)];
+  const sources = driverDisruptions(changes.removedDrivers, changes.nodePlugins);
   if (!changes.removed?.length && !changes.updated?.length && sources.length === 0) return NO_EFFECTS;
   if (showsVolumesInUse(cluster.world)) return predictNodeChanges(cluster, nodes, changes);
   return { ...NO_EFFECTS, notChecked: sources.map(({ resource }) => doubtAt(VOLUMES_NOT_SEEN, resource?.address)) };

@@ -2,8 +2,14 @@
 import type { CloudCluster } from "../../model/cloud";
 import { type Doubt, doubtAt } from "../../model/doubt";
 import { ZONE } from "../../model/labels";
-import { type DriverRemoval, type NodeChanges, showsVolumesInUse, VOLUMES_NOT_SEEN } from "../../model/node-changes";
-import { isMoved, isNodePlugin } from "../../model/node-plugin";
+import {
+  driverDisruptions,
+  type DriverRemoval,
+  type NodeChanges,
+  showsVolumesInUse,
+  VOLUMES_NOT_SEEN,
+} from "../../model/node-changes";
+import { isNodePlugin } from "../../model/node-plugin";
 import type { Node } from "../../model/objects";
 import { type Path, removes, type Resource } from "../../model/resource";
 import type { Change, World } from "../../model/world";
@@ -70,7 +76,7 @@ function disruptions({ cloud, service, pools, removedDrivers }: PlannedCluster):
   if (isRemoved(cloud)) return NONE;
   return [
     ...pools.flatMap((pair) => (service && isDisruptive(pair, service) && pair.before?.resource) || []),
-    ...[...removedDrivers, ...(cloud.nodePlugins?.filter(isMoved) ?? NONE)].flatMap(({ resource }) => resource ?? []),
+    ...driverDisruptions(removedDrivers, cloud.nodePlugins).flatMap(({ resource }) => resource ?? []),
   ];
 }
 
